@@ -1,0 +1,1 @@
+# The arm64 build under emulation; see tests/arm/README.md.

@@ -1,0 +1,1 @@
+# The modelled machines; see tests/testbed/README.md.
