@@ -1,0 +1,15 @@
+/* Arrays that grow one element at a time. */
+#ifndef PCMTOP_BASE_ARRAY_H
+#define PCMTOP_BASE_ARRAY_H
+
+#include <stddef.h>
+
+#define ARRAY_SIZE(array) ((int)(sizeof(array) / sizeof((array)[0])))
+#define BIT(n) (1ULL << (n))
+
+/* Appends a zeroed element and returns it, or NULL without memory. The array starts as NULL, and may move. */
+#define ARRAY_APPEND(array, count) ((__typeof__(array))array_append(&(array), &(count), sizeof *(array)))
+
+void *array_append(void *array_address, int *count, size_t element_size);
+
+#endif

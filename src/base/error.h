@@ -1,0 +1,15 @@
+/* Errors that carry a cause and a remedy. */
+#ifndef PCMTOP_BASE_ERROR_H
+#define PCMTOP_BASE_ERROR_H
+
+#include "pcmtop.h"
+
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+/* Both return -1, so that a failing function can end on them. Outside text is made safe to print. */
+int error_set(struct pcmtop_error *error, int code, const char *cause, ...) PRINTF_LIKE(3);
+int error_remedy(struct pcmtop_error *error, const char *remedy, ...) PRINTF_LIKE(2);
+
+int error_no_memory(struct pcmtop_error *error);
+
+#endif

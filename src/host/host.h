@@ -1,0 +1,66 @@
+/* Everything that touches the measured system goes through a host, so that tests can script one. */
+#ifndef PCMTOP_HOST_HOST_H
+#define PCMTOP_HOST_HOST_H
+
+#include <linux/perf_event.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "base/error.h"
+#include "base/idlist.h"
+
+#define NS_PER_S 1000000000LL
+#define NS_PER_MS 1000000LL
+
+struct clocks {
+	int64_t monotonic_ns;
+	int64_t boottime_ns; /* runs on through a suspend */
+	int64_t realtime_ns;
+	int64_t utc_offset_s;
+};
+
+struct sensor {
+	char chip[32]; /* the driver: coretemp, k10temp */
+	int address;
+	char label[32]; /* the driver's own, whatever sensors.conf says */
+	char path[160]; /* holds thousandths of a degree */
+	int limit_celsius; /* 0 if unknown */
+};
+
+typedef void host_name_visitor(void *context, const char *name);
+typedef void host_sensor_visitor(void *context, const struct sensor *sensor);
+
+/* Calls fail with -errno. Files and counters are both handles; `close` releases one, and ignores a failure.
+ */
+struct host {
+	int (*open_file)(struct host *host, const char *path);
+	/* Always reads from the start, so a handle can be kept for a value that changes. */
+	ssize_t (*read_file)(struct host *host, int handle, void *bytes, size_t size);
+	int (*list)(struct host *host, const char *path, host_name_visitor *visit, void *context);
+	int (*open_counter)(struct host *host, struct perf_event_attr *attr, int pid, int cpu, int leader,
+			    unsigned long flags);
+	ssize_t (*read_counter)(struct host *host, int handle, void *bytes, size_t size);
+	int (*switch_counter)(struct host *host, int handle, bool on);
+	void (*close)(struct host *host, int handle);
+	void (*list_sensors)(struct host *host, host_sensor_visitor *visit, void *context);
+	void (*now)(struct host *host, struct clocks *clocks);
+	void (*sleep)(struct host *host, int64_t duration_ns);
+	void (*destroy)(struct host *host);
+	double timer_hz; /* Arm's system counter, else 0 */
+};
+
+/* This machine; or, with a `sysroot`, a saved tree, which has no counters or sensors. */
+struct host *host_open(const char *sysroot, struct pcmtop_error *error);
+
+/* Each takes its path as a printf format. Text comes back without its final newline. */
+ssize_t host_read_text(struct host *host, char *text, size_t size, const char *path, ...) PRINTF_LIKE(4);
+long host_read_number(struct host *host, long otherwise, const char *path, ...) PRINTF_LIKE(3);
+bool host_read_list(struct host *host, struct idlist *list, const char *path, ...) PRINTF_LIKE(3);
+
+/* The same from a kept handle. */
+ssize_t host_reread_text(struct host *host, int handle, char *text, size_t size);
+bool host_reread_list(struct host *host, int handle, struct idlist *list);
+
+#endif

@@ -1,0 +1,13 @@
+/* The steps of machine_discover, in their order. */
+#ifndef PCMTOP_MACHINE_DISCOVER_H
+#define PCMTOP_MACHINE_DISCOVER_H
+
+#include "machine/machine.h"
+
+#define CPU_FOLDER "/sys/devices/system/cpu"
+
+void discover_identity(struct host *host, struct machine *machine);
+bool discover_topology(struct host *host, struct machine *machine);
+bool discover_pmus(struct host *host, struct machine *machine);
+
+#endif
