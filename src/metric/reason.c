@@ -1,0 +1,49 @@
+#include "metric/reason.h"
+
+static const struct {
+	const char *key, *text;
+} reasons[REASON_COUNT] = {
+	[REASON_NONE] = { "none", "" },
+	[REASON_NOT_ASKED] = { "not_asked", "it was not asked for" },
+	[REASON_NO_CORE_PMU] = { "no_core_pmu", "the kernel offers no core counters" },
+	[REASON_HYPERVISOR] = { "hypervisor", "the hypervisor hides the counters for it" },
+	[REASON_NO_DRIVER] = { "no_driver",
+			       "the kernel offers no PMU for it; its driver is missing or not loaded" },
+	[REASON_DENIED] = { "denied", "access to the counters is denied" },
+	[REASON_NO_EVENT] = { "no_event", "this processor has no event for it" },
+	[REASON_UNKNOWN_MODEL] = { "unknown_model", "pcmtop has no event table for this processor" },
+	[REASON_OLD_KERNEL] = { "old_kernel", "the kernel is older than this processor" },
+	[REASON_REFUSED] = { "refused", "the kernel refused its events" },
+	[REASON_TOO_FEW_COUNTERS] = { "too_few_counters", "the processor offers too few counters for it" },
+	[REASON_NO_SENSOR] = { "no_sensor", "there is no sensor for it" },
+	[REASON_NO_MEMORY_SPEED] = { "no_memory_speed",
+				     "the firmware's memory speed is unknown or readable only by root" },
+	[REASON_NO_NOMINAL_CLOCK] = { "no_nominal_clock", "the nominal clock rate is unknown" },
+	[REASON_TASKS_ONLY] = { "tasks_only", "it is measured only for a process or cgroup" },
+	[REASON_NOT_PER_TASK] = { "not_per_task", "it cannot be counted for a process" },
+	[REASON_NOT_MEASURED] = { "not_measured", "the CPU that counts it is not among those measured" },
+	[REASON_NOT_AT_SCOPE] = { "not_at_scope", "it has no value at this scope" },
+	[REASON_CORE_ONLY] = { "core_only", "with SMT this processor gives it only for a whole core" },
+	[REASON_NO_L3] = { "no_l3", "this core has no L3 cache" },
+	[REASON_STANDBY] = { "standby", "it was not being counted; it needs further counters" },
+	[REASON_OFFLINE] = { "offline", "the CPU is offline" },
+	[REASON_UNREADABLE] = { "unreadable", "its counter could not be read" },
+	[REASON_TAKEN] = { "taken", "another program holds the counters" },
+	[REASON_RESTARTED] = { "restarted", "its counter was reopened in this interval" },
+	[REASON_SUSPENDED] = { "suspended", "the machine was suspended in this interval" },
+	[REASON_IMPLAUSIBLE] = { "implausible", "its counter went backwards or jumped" },
+	[REASON_SILENT] = { "silent", "its counter runs but counts nothing" },
+	[REASON_PAST_PEAK] = { "past_peak",
+			       "traffic exceeded the peak that the firmware's memory speed implies" },
+	[REASON_IDLE] = { "idle", "nothing happened to take a ratio of" },
+};
+
+const char *reason_text(enum reason reason)
+{
+	return reasons[reason].text;
+}
+
+const char *reason_key(enum reason reason)
+{
+	return reasons[reason].key;
+}

@@ -1,0 +1,28 @@
+/* The processors that pcmtop has tables for. */
+#ifndef PCMTOP_PMU_PROCESSOR_H
+#define PCMTOP_PMU_PROCESSOR_H
+
+#include "machine/machine.h"
+#include "pmu/core.h"
+#include "uncore/uncore.h"
+
+struct processor {
+	const char *name;
+	enum vendor vendor;
+	int family; /* on Arm, the implementer */
+	const char *models; /* hex numbers and ranges; on Arm, parts. NULL for a vendor's unknown models. */
+	const struct platform *platform;
+	const struct core_table *core;
+	const struct core_table *small_core, *low_power_core; /* hybrid parts only */
+	int before_revision; /* Arm: the row is for revisions below this; 0 for all */
+};
+
+/* The first row that matches is taken. The last matches anything. */
+extern const struct processor processors[];
+extern const int n_processors;
+
+/* Never NULL. The core type matters only on Arm. */
+const struct processor *processor_find(const struct machine *machine, int kind);
+const struct core_table *processor_core_table(const struct machine *machine, int kind);
+
+#endif

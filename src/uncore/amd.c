@@ -1,0 +1,62 @@
+/* EPYC's memory controllers, fabric and L3, from the lists that AMD gives to Linux (tools/perf/pmu-events).
+ */
+#include "uncore/uncore.h"
+
+/* clang-format off */
+#define DRIVER "amd_uncore"
+
+static const struct event umc_reads = RAW("umc_cas_cmd.rd", 0x10a), umc_writes = RAW("umc_cas_cmd.wr", 0x20a);
+static const struct event umc_activates = RAW("umc_act_cmd.all", 0x05);
+
+#define UMC_READS(part) part(&umc_reads, LINE_BYTES)
+#define UMC_WRITES(part) part(&umc_writes, LINE_BYTES)
+/* The precharge event is not documented as conflicts alone, so empty and miss cannot be told apart. */
+static const struct recipe umc_recipes[] = {
+	CHANNEL_RECIPES(UMC_READS, UMC_WRITES), PAGE_HIT_RECIPE(&umc_activates, &umc_reads, &umc_writes), END_OF_RECIPES,
+};
+
+/* The fabric sees the same traffic. These are channel 0's codes; bits 8 to 11 of a mask go in config bits 24 to 27. */
+static const struct event transfers = RAW("dram_channel_data_controller", 0x3807);
+static const struct event local_reads = RAW("local_processor_read_data_beats_cs", 0x0700fe1f);
+static const struct event local_writes = RAW("local_processor_write_data_beats_cs", 0x0700ff1f);
+static const struct event remote_reads = RAW("remote_processor_read_data_beats_cs", 0x0b00fe1f);
+static const struct event remote_writes = RAW("remote_processor_write_data_beats_cs", 0x0b00ff1f);
+static const struct event all_reads = RAW("local_or_remote_socket_read_data_beats_dram", 0x0f00fe1f);
+static const struct event all_writes = RAW("local_or_remote_socket_write_data_beats_dram", 0x0f00ff1f);
+
+#define ZEN4_READS(part) part(&local_reads, LINE_BYTES), part(&remote_reads, LINE_BYTES)
+#define ZEN4_WRITES(part) part(&local_writes, LINE_BYTES), part(&remote_writes, LINE_BYTES)
+#define ZEN5_READS(part) part(&all_reads, LINE_BYTES)
+#define ZEN5_WRITES(part) part(&all_writes, LINE_BYTES)
+static const struct recipe zen2_fabric[] = {
+	RECIPE(METRIC_TOTAL_BYTES, 0, "Reads and writes together. AMD calls the figure approximate.", TOP(&transfers, LINE_BYTES)),
+	PEAK_RECIPE(TOP(&transfers, LINE_BYTES)),
+	END_OF_RECIPES,
+};
+static const struct recipe zen4_fabric[] = { CHANNEL_RECIPES(ZEN4_READS, ZEN4_WRITES), END_OF_RECIPES };
+static const struct recipe zen5_fabric[] = { CHANNEL_RECIPES(ZEN5_READS, ZEN5_WRITES), END_OF_RECIPES };
+
+/* The high bits select every core, thread and slice. The unit is 10 ns. */
+static const struct event waited = RAW("l3_xi_sampled_latency.all", 0x0303c00000003fac);
+static const struct event timed = RAW("l3_xi_sampled_latency_requests.all", 0x0303c00000003fad);
+static const struct recipe l3_recipes[] = {
+	RECIPE(METRIC_MISS_LATENCY, 0, "The hardware times a sample of the misses.", TOP(&waited, 10), BOTTOM(&timed, 1)),
+	END_OF_RECIPES,
+};
+
+#define FABRIC(general, channels, list) \
+	(&(const struct uncore_unit){ .pmu = "amd_df", .driver = DRIVER, .scope = SCOPE_CHANNEL, .counters = (general), \
+				      .recipes = { list }, .renumber = true, .fabric_channels = (channels) })
+
+static const struct uncore_unit umc = {
+	.pmu = "amd_umc", .driver = DRIVER, .scope = SCOPE_CHANNEL, .counters = 4, .recipes = { umc_recipes }, .renumber = true,
+};
+static const struct uncore_unit l3 = {
+	.pmu = "amd_l3", .driver = DRIVER, .scope = SCOPE_SOCKET, .counters = 6, .recipes = { l3_recipes },
+};
+
+const struct platform platform_zen1 = { .units = { FABRIC(4, 2, zen2_fabric) } };
+const struct platform platform_zen2 = { .units = { FABRIC(4, 8, zen2_fabric) } };
+const struct platform platform_zen4 = { .units = { &umc, FABRIC(16, 12, zen4_fabric), &l3 } };
+const struct platform platform_zen5 = { .units = { &umc, FABRIC(16, 12, zen5_fabric), &l3 } };
+/* clang-format on */
