@@ -1,0 +1,262 @@
+/* From two readings of each group to the tallies of its place. */
+#include "frame/formula.h"
+#include "frame/tally.h"
+
+/* Far above any real rate: 500 W is 2,000 energy units a nanosecond. The slack covers counters that move in
+ * steps. */
+#define MOST_COUNTS_PER_NS 100000
+#define PLAUSIBLE_SLACK_NS (10 * NS_PER_MS)
+
+/* Cycles or instructions after which a working miss or stall event has surely counted something. */
+#define ENOUGH_WORK 10000000
+
+#define NEARLY_WHOLE 0.999
+#define NEARLY_WHOLE_FOR_THREADS 0.99 /* a thread's groups are read at different moments */
+
+struct interval {
+	const struct group *group;
+	const struct shape *shape;
+	const uint64_t *before, *after;
+	enum reason fault;
+	double enabled_ns, running_ns;
+};
+
+static enum reason header_fault(uint64_t before, uint64_t after)
+{
+	enum reason earlier = header_status(before), later = header_status(after);
+
+	if (later != REASON_NONE)
+		return later;
+	if (earlier != REASON_NONE && earlier != REASON_STANDBY && earlier != REASON_SILENT)
+		return earlier;
+	return header_generation(before) == header_generation(after) ? REASON_NONE : REASON_RESTARTED;
+}
+
+static struct interval interval_of(const struct frame *frame, int index, const struct snapshot *before,
+				   const struct snapshot *after)
+{
+	const struct group *group = &frame->plan->groups[index];
+	struct interval interval = {
+		group,
+		&frame->plan->shapes[group->shape],
+		before->words + group->offset,
+		after->words + group->offset,
+		REASON_NONE,
+		0,
+		0,
+	};
+	uint64_t enabled = interval.after[WORD_ENABLED_NS] - interval.before[WORD_ENABLED_NS];
+	uint64_t running = interval.after[WORD_RUNNING_NS] - interval.before[WORD_RUNNING_NS];
+
+	if (interval.shape->source == SOURCE_SENSOR) {
+		interval.fault = header_status(interval.after[WORD_HEADER]);
+		return interval;
+	}
+	interval.fault = frame->fault ?
+				 frame->fault :
+				 header_fault(interval.before[WORD_HEADER], interval.after[WORD_HEADER]);
+	/* Unsigned, so that what went backwards is huge. */
+	if (!interval.fault && (enabled | running) >> 62)
+		interval.fault = REASON_IMPLAUSIBLE;
+	for (int word = WORD_VALUES; !interval.fault && word < WORD_VALUES + interval.shape->n_events; word++)
+		if ((interval.after[word] - interval.before[word]) / MOST_COUNTS_PER_NS >
+			    running + PLAUSIBLE_SLACK_NS ||
+		    interval.after[word] < interval.before[word])
+			interval.fault = REASON_IMPLAUSIBLE;
+	interval.enabled_ns = (double)(int64_t)enabled;
+	interval.running_ns = (double)(int64_t)running;
+	return interval;
+}
+
+static void scaled_counts(const struct interval *interval, double scale, double seconds,
+			  double values[FORMULA_VALUES])
+{
+	for (int slot = 0; slot < interval->shape->n_events; slot++)
+		values[slot] = scale * (double)(int64_t)(interval->after[WORD_VALUES + slot] -
+							 interval->before[WORD_VALUES + slot]);
+	values[SLOT_SECONDS] = seconds;
+}
+
+static bool has_ever_counted(const struct interval *interval, const struct formula *formula)
+{
+	for (const struct operand *operand = formula->operands;
+	     operand < formula->operands + formula->n_operands; operand++)
+		if (operand->part == PART_TOP && operand->slot != SLOT_SECONDS &&
+		    interval->after[WORD_VALUES + operand->slot])
+			return true;
+	return false;
+}
+
+/* Some hypervisors, and old energy drivers, let an event open that does not work. */
+static bool is_silent(const struct frame *frame, const struct interval *interval,
+		      const struct formula *formula)
+{
+	const struct shape *shape = interval->shape;
+
+	if (!plan_metric(frame->plan, formula->metric)->never_zero || has_ever_counted(interval, formula))
+		return false;
+	if (!shape->per_cpu)
+		return true;
+	return frame->plan->target.kind == TARGET_MACHINE && shape->witness >= 0 &&
+	       interval->after[WORD_VALUES + shape->witness] > ENOUGH_WORK;
+}
+
+static struct tally *tally_of(const struct frame *frame, const struct interval *interval,
+			      const struct formula *formula)
+{
+	return &frame_row(frame, interval->shape->scope,
+			  interval->group->place + formula->place_step)[frame->column_of[formula->metric]];
+}
+
+static void add_formula(struct frame *frame, const struct interval *interval, const struct formula *formula,
+			const double values[FORMULA_VALUES], uint32_t counted)
+{
+	struct tally *tally = tally_of(frame, interval, formula);
+	struct pair pair = formula_apply(formula, values);
+
+	if (pair.numerator == 0 && is_silent(frame, interval, formula)) {
+		tally_lack(tally, REASON_SILENT);
+		return;
+	}
+	if (formula->flags & RECIPE_IF_USED && !has_ever_counted(interval, formula))
+		pair.denominator = 0;
+	tally->numerator += pair.numerator;
+	tally->denominator += pair.denominator;
+	tally->counted += counted;
+	tally->parts++;
+	if (counted < WHOLE)
+		tally->marks |= MARK_SCALED;
+}
+
+static uint32_t counted_of(double coverage, double nearly_whole)
+{
+	return coverage >= nearly_whole ? WHOLE : 1 + (uint32_t)(coverage * WHOLE);
+}
+
+static void add_sensor(struct frame *frame, const struct interval *interval, const struct formula *formula)
+{
+	struct tally reading = { .counted = WHOLE, .parts = 1 };
+	double degrees[FORMULA_VALUES] = { 0 };
+
+	for (int slot = 0; slot < interval->shape->n_events; slot++)
+		degrees[slot] = (double)(int64_t)interval->after[WORD_VALUES + slot] / 1000;
+	reading.numerator = formula_apply(formula, degrees).numerator;
+	tally_add(tally_of(frame, interval, formula), &reading,
+		  plan_metric(frame->plan, formula->metric)->combine);
+}
+
+/* A group on a CPU has its own clock, so its counts are brought to the frame's interval by that. */
+static void add_cpu_group(struct frame *frame, struct interval *interval)
+{
+	const struct shape *shape = interval->shape;
+	const struct formula *formulas = frame->plan->formulas + shape->first_formula;
+	/* A cgroup's clock runs only while it is on the CPU, which may be never. */
+	bool of_cgroup = shape->per_cpu && frame->plan->target.kind == TARGET_CGROUP;
+	double span_ns = of_cgroup ? interval->enabled_ns : frame->seconds * NS_PER_S, values[FORMULA_VALUES];
+	bool just_started = header_status(interval->before[WORD_HEADER]) == REASON_STANDBY;
+	uint32_t counted = WHOLE;
+
+	if (!interval->fault && shape->source != SOURCE_SENSOR) {
+		if (interval->running_ns == 0 && span_ns > 0)
+			interval->fault = REASON_TAKEN;
+		else if (just_started || interval->running_ns < interval->enabled_ns)
+			counted = span_ns > 0 ?
+					  counted_of(interval->running_ns /
+							     (just_started ? span_ns : interval->enabled_ns),
+						     NEARLY_WHOLE) :
+					  WHOLE;
+		scaled_counts(interval, interval->running_ns > 0 ? span_ns / interval->running_ns : 0,
+			      frame->seconds, values);
+	}
+	for (const struct formula *formula = formulas; formula < formulas + shape->n_formulas; formula++) {
+		if (frame_leaves_out(frame, interval->group, formula))
+			continue;
+		if (interval->fault == REASON_OFFLINE && !frame->machine->cpus[interval->group->cpu].online)
+			tally_of(frame, interval, formula)->reason =
+				REASON_OFFLINE; /* never part of the totals so far */
+		else if (interval->fault)
+			tally_lack(tally_of(frame, interval, formula), interval->fault);
+		else if (shape->source == SOURCE_SENSOR)
+			add_sensor(frame, interval, formula);
+		else
+			add_formula(frame, interval, formula, values, counted);
+	}
+}
+
+/* For one metric of one thread: its groups on all the core types together. */
+struct shared_time {
+	double enabled_ns, running_ns;
+	int groups;
+};
+
+static void share_time(struct shared_time *time, const struct interval *interval)
+{
+	time->groups++;
+	if (interval->fault)
+		return;
+	time->running_ns += interval->running_ns;
+	if (time->enabled_ns < interval->enabled_ns)
+		time->enabled_ns = interval->enabled_ns;
+}
+
+static void add_thread_formula(struct frame *frame, const struct interval *interval,
+			       const struct formula *formula, const struct shared_time *time)
+{
+	double coverage = time->enabled_ns > 0 ? time->running_ns / time->enabled_ns : 1,
+	       values[FORMULA_VALUES];
+	uint32_t counted = counted_of(coverage, NEARLY_WHOLE_FOR_THREADS);
+	/* Shares of the time are shares of the whole machine's. */
+	double seconds = frame->seconds * frame->n_online / frame->n_threads / time->groups;
+
+	if (interval->fault || coverage == 0) {
+		tally_lack(tally_of(frame, interval, formula),
+			   interval->fault ? interval->fault : REASON_TAKEN);
+		return;
+	}
+	scaled_counts(interval, counted == WHOLE ? 1 : 1 / coverage, seconds, values);
+	add_formula(frame, interval, formula, values, counted);
+}
+
+/*
+ * Each core type's group runs only while the thread is on such a core, which looks like multiplexing.
+ * So counts are scaled only by the time that none of them ran.
+ */
+static void add_thread(struct frame *frame, int first, int end, const struct snapshot *before,
+		       const struct snapshot *after)
+{
+	struct shared_time times[METRIC_LIMIT] = { 0 };
+
+	for (int pass = 0; pass < 2; pass++)
+		for (int index = first; index < end; index++) {
+			struct interval interval = interval_of(frame, index, before, after);
+			const struct formula *formulas =
+				frame->plan->formulas + interval.shape->first_formula;
+
+			for (const struct formula *formula = formulas;
+			     formula < formulas + interval.shape->n_formulas; formula++)
+				if (pass == 0)
+					share_time(&times[formula->metric], &interval);
+				else
+					add_thread_formula(frame, &interval, formula,
+							   &times[formula->metric]);
+		}
+}
+
+void frame_add_groups(struct frame *frame, const struct snapshot *before, const struct snapshot *after)
+{
+	const struct group *groups = frame->plan->groups;
+	int n_groups = frame->plan->n_groups;
+
+	for (int index = 0, end; index < n_groups; index = end) {
+		end = index + 1;
+		if (groups[index].cpu >= 0) {
+			struct interval interval = interval_of(frame, index, before, after);
+
+			add_cpu_group(frame, &interval);
+			continue;
+		}
+		while (end < n_groups && groups[end].cpu < 0 && groups[end].thread == groups[index].thread)
+			end++;
+		add_thread(frame, index, end, before, after);
+	}
+}

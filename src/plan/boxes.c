@@ -1,0 +1,199 @@
+/* Offers for PMUs that several CPUs share, and for sensors. */
+#include <string.h>
+
+#include "base/array.h"
+#include "base/text.h"
+#include "plan/catalog.h"
+
+#define BOX_COUNTERS 4 /* assumed for a PMU without a table */
+
+/* Numbers a family's channels or links within each socket. */
+struct numbering {
+	const struct uncore_unit *unit;
+	long boxes; /* one more than the highest box number */
+	int first_box;
+};
+
+static long box_number(const struct catalog *catalog, const struct uncore_unit *unit, int box)
+{
+	const char *name = catalog->machine->pmus[box].name;
+
+	if (unit->hex_suffix)
+		return text_starts_with(name, unit->pmu) && catalog->machine->count[SCOPE_SOCKET] == 1 ? 0 :
+													 -1;
+	return pmu_box_number(name, unit->pmu);
+}
+
+static int socket_of(const struct catalog *catalog, int cpu)
+{
+	return catalog->machine->cpus[cpu].in[SCOPE_SOCKET];
+}
+
+/* The sites so far in the CPU's socket: of one box, or of all if `box` is -1. */
+static int sites_in_socket(const struct catalog *catalog, const struct offer *offer, int box, int cpu)
+{
+	int count = 0;
+
+	for (int i = offer->n_sites - 1; i >= 0 && (box < 0 || offer->sites[i].box == box); i--)
+		count += socket_of(catalog, offer->sites[i].cpu) == socket_of(catalog, cpu);
+	return count;
+}
+
+static int place_of(const struct catalog *catalog, const struct offer *offer,
+		    const struct numbering *numbering, int box, int cpu)
+{
+	if (offer->scope < CPU_SCOPES)
+		return catalog->machine->cpus[cpu].in[offer->scope];
+	if (numbering->unit->renumber)
+		return sites_in_socket(catalog, offer, -1, cpu) * offer->channels_per_site;
+	/* A second die's boxes follow the first's. */
+	return (int)(box_number(catalog, numbering->unit, box) +
+		     sites_in_socket(catalog, offer, box, cpu) * numbering->boxes);
+}
+
+/* The kernel redirects any CPU to the one in the mask, so opening on others would count the box twice. */
+static void add_box(struct catalog *catalog, struct offer *offer, const struct numbering *numbering, int box)
+{
+	const char *name = catalog->machine->pmus[box].name;
+	long type = host_read_number(catalog->host, -1, PMU_FOLDER "/%s/type", name);
+	enum boxes which = numbering->unit->boxes;
+	struct idlist mask;
+
+	host_read_list(catalog->host, &mask, PMU_FOLDER "/%s/cpumask", name);
+	FOR_EACH_ID(id, &mask) {
+		int cpu = machine_cpu_index(catalog->machine, id);
+
+		if (cpu < 0 || socket_of(catalog, cpu) < 0 || (which == BOXES_ONE && offer->n_sites) ||
+		    (which == BOXES_ONE_PER_SOCKET && sites_in_socket(catalog, offer, -1, cpu)))
+			continue;
+		catalog_add_site(catalog, offer,
+				 (struct site){ cpu, box, (uint32_t)type,
+						place_of(catalog, offer, numbering, box, cpu) });
+	}
+}
+
+static struct numbering find_boxes(const struct catalog *catalog, const struct uncore_unit *unit)
+{
+	struct numbering numbering = { .unit = unit, .first_box = -1 };
+
+	for (int box = 0; box < catalog->machine->n_pmus; box++) {
+		long number = box_number(catalog, unit, box);
+
+		if (number >= 0 && numbering.first_box < 0)
+			numbering.first_box = box;
+		if (number >= numbering.boxes)
+			numbering.boxes = number + 1;
+	}
+	return numbering;
+}
+
+static void add_boxes(struct catalog *catalog, struct offer *offer, const struct numbering *numbering)
+{
+	enum boxes which = numbering->unit->boxes;
+
+	for (int box = numbering->first_box; offer->n_candidates && box < catalog->machine->n_pmus; box++)
+		if (box_number(catalog, numbering->unit, box) >= 0 &&
+		    which != (box == numbering->first_box ? BOXES_REST : BOXES_FIRST))
+			add_box(catalog, offer, numbering, box);
+}
+
+static enum reason obstacle_of(const struct catalog *catalog, const struct numbering *numbering)
+{
+	if (numbering->first_box < 0)
+		return catalog->machine->is_virtual ? REASON_HYPERVISOR : REASON_NO_DRIVER;
+	return catalog->access.machine_errno ? REASON_DENIED : REASON_NONE;
+}
+
+static void offer_unit(struct catalog *catalog, const struct uncore_unit *unit)
+{
+	struct numbering numbering = find_boxes(catalog, unit);
+	enum reason obstacle = obstacle_of(catalog, &numbering);
+	struct offer *offer;
+
+	for (int list = 0; obstacle && list < UNIT_RECIPE_LISTS; list++)
+		catalog_lacks(catalog, unit->recipes[list], obstacle);
+	offer = obstacle ? NULL : catalog_add_offer(catalog, SOURCE_COUNTERS, unit->pmu, unit->scope);
+	if (!offer)
+		return;
+	if (unit->boxes == BOXES_REST)
+		offer->tier = offer[-1].tier;
+	offer->counters = unit->counters;
+	offer->unlimited = unit->counters == 0;
+	if (unit->fabric_channels)
+		offer->channels_per_site = unit->fabric_channels;
+	for (int channel = 0; channel < offer->channels_per_site; channel++)
+		for (int list = 0; list < UNIT_RECIPE_LISTS; list++)
+			offer_recipes(catalog, offer, catalog->machine->pmus[numbering.first_box].name,
+				      unit->recipes[list], channel);
+	if (unit->boxes != BOXES_ONE && !unit->fabric_channels)
+		offer_named_events(catalog, offer);
+	add_boxes(catalog, offer, &numbering);
+}
+
+void offer_uncore(struct catalog *catalog, const struct platform *platform)
+{
+	for (int i = 0; i < PLATFORM_UNITS && platform->units[i]; i++)
+		offer_unit(catalog, platform->units[i]);
+}
+
+static bool is_offered(const struct catalog *catalog, const struct named_event *named)
+{
+	for (const struct offer *offer = catalog->offers; offer < catalog->offers + catalog->n_offers;
+	     offer++)
+		for (int i = 0; strcmp(offer->pmu, named->pmu) == 0 && i < offer->n_candidates; i++)
+			if (offer->candidates[i].formula.metric == named->column)
+				return true;
+	return false;
+}
+
+void offer_other_pmus(struct catalog *catalog)
+{
+	for (int i = 0; i < catalog->request->n_named; i++) {
+		const struct named_event *named = &catalog->request->named[i];
+		const struct uncore_unit unit = { .pmu = named->pmu,
+						  .scope = SCOPE_SOCKET,
+						  .counters = BOX_COUNTERS };
+
+		if (!is_offered(catalog, named))
+			offer_unit(catalog, &unit);
+	}
+}
+
+static void offer_sensors_of(struct catalog *catalog, enum scope scope)
+{
+	static const struct event reading = RAW("temperature input", 0),
+				  limit = RAW("critical temperature", 1);
+	static const struct recipe temperature[] = { PLAIN(METRIC_CELSIUS, TOP(&reading, 1)),
+						     END_OF_RECIPES };
+	static const struct recipe headroom[] = { PLAIN(METRIC_HEADROOM, TOP(&limit, 1), TOP(&reading, -1)),
+						  END_OF_RECIPES };
+	struct offer *offer = catalog_add_offer(catalog, SOURCE_SENSOR, "sensors", scope);
+	bool limits_known = true;
+
+	if (!offer)
+		return;
+	offer->tier = -1;
+	for (int i = 0; i < catalog->sensors.count; i++) {
+		const struct placed_sensor *entry = &catalog->sensors.sensors[i];
+
+		if (entry->scope != scope)
+			continue;
+		limits_known &= entry->sensor.limit_celsius > 0;
+		catalog_add_site(catalog, offer,
+				 (struct site){ .cpu = entry->cpu,
+						.box = entry->sensor.address,
+						.place = catalog->machine->cpus[entry->cpu].in[scope] });
+	}
+	offer_recipes(catalog, offer, NULL, offer->n_sites ? temperature : NULL, 0);
+	offer_recipes(catalog, offer, NULL, offer->n_sites && limits_known ? headroom : NULL, 0);
+}
+
+void offer_sensors(struct catalog *catalog)
+{
+	if (!catalog->want[METRIC_CELSIUS] && !catalog->want[METRIC_HEADROOM])
+		return;
+	catalog->absent[METRIC_CELSIUS] = catalog->absent[METRIC_HEADROOM] = REASON_NO_SENSOR;
+	catalog->sensors = sensor_map_find(catalog->host, catalog->machine);
+	offer_sensors_of(catalog, SCOPE_SOCKET);
+	offer_sensors_of(catalog, SCOPE_CPU);
+}

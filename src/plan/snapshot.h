@@ -1,0 +1,60 @@
+/* The raw state of every group at one moment. It holds no pointers: copy it, keep it or save it as bytes. */
+#ifndef PCMTOP_PLAN_SNAPSHOT_H
+#define PCMTOP_PLAN_SNAPSHOT_H
+
+#include <stdlib.h>
+
+#include "plan/plan.h"
+
+/* A group's words. They are the kernel's read format, with a header in the place of the event count. */
+enum {
+	WORD_HEADER,
+	WORD_ENABLED_NS,
+	WORD_RUNNING_NS,
+	WORD_VALUES
+};
+
+/* A read may bring this many words more than planned, when task sampling has joined the group. */
+#define SPARE_WORDS 1
+
+enum snapshot_flag {
+	SNAPSHOT_PAST_PEAK = 1 << 0, /* traffic has once exceeded the supposed peak */
+};
+
+struct snapshot {
+	struct clocks clocks;
+	uint64_t flags;
+	uint64_t words[];
+};
+
+/*
+ * Counts are comparable only within a generation; reopening a group starts a new one.
+ * They are valid if the status is REASON_NONE or REASON_SILENT, and frozen if it is REASON_STANDBY.
+ */
+static inline uint64_t header_of(enum reason status, uint64_t generation)
+{
+	return generation << 8 | status;
+}
+
+static inline enum reason header_status(uint64_t header)
+{
+	return (enum reason)(header & 0xff);
+}
+
+static inline uint64_t header_generation(uint64_t header)
+{
+	return header >> 8;
+}
+
+static inline size_t snapshot_size(const struct plan *plan)
+{
+	return sizeof(struct snapshot) + ((size_t)plan->n_words + SPARE_WORDS) * sizeof(uint64_t);
+}
+
+/* Release it with free. */
+static inline struct snapshot *snapshot_new(const struct plan *plan)
+{
+	return calloc(1, snapshot_size(plan));
+}
+
+#endif

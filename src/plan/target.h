@@ -1,0 +1,21 @@
+/* The process or cgroup that a sampler follows. */
+#ifndef PCMTOP_PLAN_TARGET_H
+#define PCMTOP_PLAN_TARGET_H
+
+#include "plan/planner.h"
+
+struct target_watch {
+	int cgroup; /* the folder's handle, for perf_event_open */
+	int life; /* a file that can no longer be read once the target is gone */
+};
+
+int target_open(struct host *host, const struct target *target, struct target_watch *watch,
+		struct pcmtop_error *error);
+void target_close(struct host *host, struct target_watch *watch);
+bool target_gone(struct host *host, const struct target *target, const struct target_watch *watch);
+
+/* The threads to open groups for, now; none for a machine or a cgroup. Free `threads->ids`. */
+int target_threads(struct host *host, const struct target *target, struct threads *threads,
+		   struct pcmtop_error *error);
+
+#endif

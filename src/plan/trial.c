@@ -1,0 +1,200 @@
+#include "plan/trial.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "plan/access.h"
+#include "plan/counters.h"
+#include "plan/snapshot.h"
+
+/* A group may have to wait its turn behind other programs' groups, which rotate every few milliseconds. */
+#define PATIENCE_STEPS 25
+#define STEP_NS (4 * NS_PER_MS)
+
+enum verdict {
+	VERDICT_STANDS,
+	VERDICT_PLAN_AGAIN,
+	VERDICT_FAILED
+};
+
+struct trial {
+	struct catalog *catalog;
+	const struct plan *plan;
+	struct pcmtop_error *error;
+	bool accept_starved; /* no smaller plan would run either */
+};
+
+struct outcome {
+	int code; /* errno of the open */
+	int failed_at;
+	bool ran, counted;
+};
+
+static struct subject subject_of(const struct trial *trial, const struct shape *shape,
+				 const struct site *site)
+{
+	const struct access *access = &trial->catalog->access;
+	struct subject subject = { .pid = -1, .cpu_id = trial->catalog->machine->ids[SCOPE_CPU][site->cpu] };
+
+	if (access->machine_errno)
+		subject = (struct subject){ .pid = 0, .cpu_id = -1, .user_only = access->user_only };
+	subject.host_only = access->host_only && shape->kind >= 0;
+	return subject;
+}
+
+static void watch(struct host *host, const struct shape *shape, int leader, struct outcome *outcome)
+{
+	uint64_t words[WORD_VALUES + GROUP_EVENT_LIMIT] = { 0 };
+
+	host->switch_counter(host, leader, true);
+	for (int step = 0; step < PATIENCE_STEPS; step++) {
+		if (host->read_counter(host, leader, words, sizeof words) <= 0)
+			return;
+		outcome->ran = words[WORD_RUNNING_NS] > 0;
+		outcome->counted = shape->witness < 0 || words[WORD_VALUES + shape->witness] > 0;
+		if (outcome->ran && (outcome->counted || step > 0))
+			return;
+		host->sleep(host, STEP_NS);
+	}
+}
+
+/* Opens `n_events` of the shape's events at one site; and if they are all of them, sees whether they run. */
+static struct outcome attempt(const struct trial *trial, const struct shape *shape, const struct site *site,
+			      int first, int n_events)
+{
+	const struct catalog *catalog = trial->catalog;
+	struct subject subject = subject_of(trial, shape, site);
+	struct outcome outcome = { .ran = true, .counted = true };
+	int handles[GROUP_EVENT_LIMIT];
+	/* Our own thread may be on the other type of core. */
+	bool can_watch = subject.cpu_id >= 0 || catalog->machine->count[SCOPE_KIND] == 1;
+
+	outcome.code = -counters_open(catalog->host, shape->events + first, n_events, site->type, &subject,
+				      handles, &outcome.failed_at);
+	if (outcome.code)
+		return outcome;
+	if (n_events == shape->n_events && shape->kind >= 0 && can_watch)
+		watch(catalog->host, shape, handles[0], &outcome);
+	counters_close(catalog->host, handles, n_events);
+	return outcome;
+}
+
+/* The first or the last site that is online and measured. */
+static const struct site *site_of(const struct trial *trial, const struct offer *offer, bool last)
+{
+	for (int i = 0; i < offer->n_sites; i++) {
+		const struct site *site = &offer->sites[last ? offer->n_sites - 1 - i : i];
+
+		if (trial->plan->measured[site->cpu] && trial->catalog->machine->cpus[site->cpu].online)
+			return site;
+	}
+	return NULL;
+}
+
+static uint64_t nth_event(uint64_t events, int n)
+{
+	while (n-- > 0)
+		events &= events - 1;
+	return events & -events;
+}
+
+static enum verdict judge_refusal(struct trial *trial, const struct shape *shape, const struct origin *origin,
+				  struct outcome outcome)
+{
+	struct offer *offer = origin->offer;
+	struct access *access = &trial->catalog->access;
+	bool too_large;
+
+	if (outcome.code == EMFILE || outcome.code == ENFILE) {
+		access_out_of_descriptors(trial->plan, outcome.code, trial->error);
+		return VERDICT_FAILED;
+	}
+	if (outcome.code == EOPNOTSUPP && shape->kind >= 0 && !access->host_only) {
+		access->host_only = true; /* a guest has the PMU */
+		return VERDICT_PLAN_AGAIN;
+	}
+	/* A fault of one box or one moment says nothing of the others, and the sampler keeps trying. */
+	if (!attempt(trial, shape, site_of(trial, offer, true), 0, shape->n_events).code)
+		return VERDICT_STANDS;
+	too_large = outcome.failed_at > 0 && offer->counters > 0 &&
+		    !attempt(trial, shape, site_of(trial, offer, false), outcome.failed_at, 1).code;
+	if (too_large)
+		offer->counters--;
+	else
+		offer->refused |= nth_event(origin->bin.events, outcome.failed_at);
+	if (offer->held_counters > offer->counters)
+		offer->held_counters = offer->counters;
+	return VERDICT_PLAN_AGAIN;
+}
+
+static enum verdict judge(struct trial *trial, const struct shape *shape, const struct origin *origin)
+{
+	struct offer *offer = origin->offer;
+	const struct site *site = site_of(trial, offer, false);
+	struct outcome outcome;
+
+	if (shape->source != SOURCE_COUNTERS || !site || origin->bin.stranded)
+		return VERDICT_STANDS;
+	outcome = attempt(trial, shape, site, 0, shape->n_events);
+	if (outcome.code)
+		return judge_refusal(trial, shape, origin, outcome);
+	if (!outcome.ran && !trial->accept_starved) {
+		if (offer->held_counters < offer->counters)
+			offer->held_counters++;
+		else
+			trial->accept_starved = true;
+		return VERDICT_PLAN_AGAIN;
+	}
+	/* Reading a counter runs code on its CPU, so a working one cannot stay at zero. */
+	if (outcome.ran && !outcome.counted &&
+	    !attempt(trial, shape, site_of(trial, offer, true), 0, shape->n_events).counted) {
+		trial->catalog->counts_nothing = true;
+		catalog_free(trial->catalog);
+		return catalog_build(trial->catalog, trial->error) ? VERDICT_FAILED : VERDICT_PLAN_AGAIN;
+	}
+	return VERDICT_STANDS;
+}
+
+/* When another program holds even IPC's counters, the whole plan is the one to have ready for when it lets
+ * go. */
+static enum verdict judge_starvation(struct trial *trial, const struct origin *origins)
+{
+	const struct shape *ipc = plan_find(trial->plan, METRIC_IPC, NULL, NULL);
+	enum verdict verdict = VERDICT_STANDS;
+
+	trial->accept_starved |= ipc && origins[ipc - trial->plan->shapes].bin.stranded;
+	for (int i = 0; trial->accept_starved && i < trial->catalog->n_offers; i++)
+		if (trial->catalog->offers[i].held_counters) {
+			trial->catalog->offers[i].held_counters = 0;
+			verdict = VERDICT_PLAN_AGAIN;
+		}
+	return verdict;
+}
+
+struct plan *trial_find_plan(struct catalog *catalog, const struct threads *threads,
+			     struct pcmtop_error *error)
+{
+	struct trial trial = { .catalog = catalog, .error = error };
+
+	/* Each round takes a counter or an event away for good, or changes a setting once, so this ends. */
+	for (;;) {
+		struct origin *origins;
+		struct plan *plan = planner_plan(catalog, threads, &origins);
+		enum verdict verdict;
+
+		if (!plan) {
+			error_no_memory(error);
+			return NULL;
+		}
+		trial.plan = plan;
+		verdict = judge_starvation(&trial, origins);
+		for (int shape = 0; verdict == VERDICT_STANDS && shape < plan->n_shapes; shape++)
+			verdict = judge(&trial, &plan->shapes[shape], &origins[shape]);
+		free(origins);
+		if (verdict == VERDICT_STANDS)
+			return plan;
+		plan_free(plan);
+		if (verdict == VERDICT_FAILED)
+			return NULL;
+	}
+}
