@@ -1,0 +1,49 @@
+ACLOCAL_AMFLAGS = -I m4
+AM_CPPFLAGS = -D_GNU_SOURCE $(HARDEN_CPPFLAGS) -I$(srcdir)/src -I$(srcdir)/tests \
+	$(NCURSES_CFLAGS) $(EVENT_CFLAGS) $(ZSTD_CFLAGS) $(JSON_CFLAGS)
+AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow $(WERROR) $(HARDEN_CFLAGS) -fvisibility=hidden
+AM_LDFLAGS = $(HARDEN_LDFLAGS) -Wl,--as-needed
+ARFLAGS = cr
+AR_FLAGS = cr
+
+# Each part's local.mk adds to these.
+bin_PROGRAMS = pcmtop
+noinst_LTLIBRARIES = libcore.la
+noinst_LIBRARIES = libprogram.a
+check_PROGRAMS = $(unit_tests)
+EXTRA_PROGRAMS =
+libcore_la_SOURCES =
+libprogram_a_SOURCES =
+unit_tests =
+script_tests =
+dist_man_MANS =
+dist_doc_DATA =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = LICENSE .clang-format .clang-tidy .flake8 mypy.ini
+
+# libcore is everything up to the frame. It never prints, exits, or changes limits or signals.
+libcore_la_LIBADD = $(SENSORS_LIBS)
+program_libs = libprogram.a libcore.la $(NCURSES_LIBS) $(EVENT_LIBS) $(ZSTD_LIBS) $(JSON_LIBS) -lm
+
+pcmtop_SOURCES = src/main.c
+pcmtop_LDADD = $(program_libs)
+
+# Tests and other helper programs link with this unless they say otherwise.
+LDADD = tests/libsupport.a $(program_libs) $(CMOCKA_LIBS)
+
+install-exec-hook:
+	cd "$(DESTDIR)$(bindir)" && rm -f pcmtop-memory && $(LN_S) pcmtop pcmtop-memory
+
+uninstall-hook:
+	rm -f "$(DESTDIR)$(bindir)/pcmtop-memory"
+
+include src/local.mk
+include src/api/local.mk
+include src/exporter/local.mk
+include src/store/local.mk
+include src/task/local.mk
+include src/ui/local.mk
+include tests/local.mk
+include tests/arm/local.mk
+include tests/testbed/local.mk

@@ -1,0 +1,48 @@
+AC_PREREQ([2.69])
+AC_INIT([pcmtop], [0.1.0])
+AC_CONFIG_SRCDIR([src/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_LN_S
+AM_PROG_AR
+LT_INIT
+PKG_PROG_PKG_CONFIG
+AC_PATH_PROG([PYTHON], [python3], [python3])
+
+dnl PCMTOP_MISSING(what, Debian package, Fedora package)
+m4_define([PCMTOP_MISSING], [AC_MSG_ERROR([$1 is missing: install $2 (Debian, Ubuntu) or $3 (Fedora, RHEL)])])
+
+AS_IF([test -z "$PKG_CONFIG"], [PCMTOP_MISSING([pkg-config], [pkg-config], [pkgconf])])
+PKG_CHECK_MODULES([NCURSES], [ncursesw], [], [PCMTOP_MISSING([ncursesw], [libncurses-dev], [ncurses-devel])])
+PKG_CHECK_MODULES([EVENT], [libevent_core libevent_extra], [], [PCMTOP_MISSING([libevent], [libevent-dev], [libevent-devel])])
+PKG_CHECK_MODULES([ZSTD], [libzstd], [], [PCMTOP_MISSING([libzstd], [libzstd-dev], [libzstd-devel])])
+PKG_CHECK_MODULES([JSON], [json-c], [], [PCMTOP_MISSING([json-c], [libjson-c-dev], [json-c-devel])])
+AC_CHECK_HEADER([perfmon/pfmlib_perf_event.h], [], [PCMTOP_MISSING([libpfm4], [libpfm4-dev], [libpfm-devel])])
+AC_CHECK_LIB([sensors], [sensors_init], [AC_SUBST([SENSORS_LIBS], [-lsensors])],
+	[PCMTOP_MISSING([libsensors], [libsensors-dev], [lm_sensors-devel])])
+AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([pthread_mutex_lock], [pthread])
+
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
+	[AC_MSG_WARN([cmocka is missing: for make check, install libcmocka-dev (Debian, Ubuntu) or libcmocka-devel (Fedora, RHEL)])])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+dnl pcmtop runs as root, so even a build by hand gets what distributions turn on.
+AC_ARG_ENABLE([hardening], [AS_HELP_STRING([--disable-hardening], [leave out the hardening flags, as sanitizers need])])
+AS_IF([test "$enable_hardening" != no], [
+	AC_SUBST([HARDEN_CFLAGS], ["-fstack-protector-strong -fstack-clash-protection -Wformat -Werror=format-security"])
+	AC_SUBST([HARDEN_LDFLAGS], ["-Wl,-z,relro,-z,now"])
+	AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#if defined _FORTIFY_SOURCE || !defined __OPTIMIZE__
+#error
+#endif]])], [AC_SUBST([HARDEN_CPPFLAGS], [-D_FORTIFY_SOURCE=2])])
+])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,66 @@
+/* CSV. One list of columns, fixed at the start, makes both the header and the rows. */
+#ifndef PCMTOP_OUTPUT_CSV_H
+#define PCMTOP_OUTPUT_CSV_H
+
+#include "base/buffer.h"
+#include "output/selection.h"
+#include "run/session.h"
+
+enum csv_kind {
+	CSV_VALUE,
+	CSV_AMOUNT, /* a rate, times the interval */
+	CSV_WHOLE, /* without decimals */
+	CSV_PERCENT, /* with the sign */
+	CSV_UNLESS_IDLE, /* empty for a channel without traffic */
+	CSV_PER_MEMORY, /* as a share of DRAM traffic */
+	CSV_DATE,
+	CSV_TIME,
+	CSV_SECONDS,
+	CSV_COVERAGE,
+	CSV_PARTIAL,
+	CSV_SCOPE,
+};
+
+struct csv_column {
+	enum csv_kind kind;
+	enum metric_id id;
+	enum scope scope;
+	int index;
+	double factor;
+	int width; /* it is right-aligned to this */
+	int block; /* whose COVERAGE and PARTIAL it counts for */
+};
+
+struct csv_layout {
+	const struct session *session;
+	struct selection selection;
+	struct buffer groups, names; /* the two header rows; every cell ends in a comma */
+	char group[64]; /* of the columns being added */
+	bool trailing_comma, failed;
+	bool *filled; /* for each block: it has a metric */
+	int n_columns;
+	struct csv_column *columns;
+};
+
+/* Raises the wants for the columns that pcm, or pcm-memory, has on such a machine, and for ours. */
+void csv_want(struct request *request, const struct machine *machine, bool memory);
+
+/* The rest serves the two layouts. */
+
+void csv_lay_out_pcm(struct csv_layout *layout);
+void csv_lay_out_memory(struct csv_layout *layout);
+void csv_want_pcm(struct request *request, const struct machine *machine);
+
+void csv_group(struct csv_layout *layout, const char *format, ...) PRINTF_LIKE(2);
+
+/* Adds the column, unless its metric is not selected or its place can never have it. Returns whether it did.
+ */
+bool csv_add(struct csv_layout *layout, const char *name, struct csv_column column);
+
+/* The selected metrics that have no column in `named`, under their keys; then COVERAGE and PARTIAL. */
+void csv_add_rest(struct csv_layout *layout, const struct metric_set *named, enum scope scope, int index);
+
+/* The system, then the sockets, then the core types, then the CPUs. */
+int csv_block(const struct session *session, enum scope scope, int index);
+
+#endif

@@ -1,0 +1,122 @@
+#include "output/display.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Three digits, and a letter for thousands. */
+static char *put_scaled(char *to, double value)
+{
+	const char *prefix = " KMGTPE";
+
+	for (; value >= 999.5 && prefix[1]; prefix++)
+		value /= 1000;
+	to = number_fixed(to, value, value == 0 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2);
+	if (*prefix != ' ')
+		*to++ = *prefix;
+	return to;
+}
+
+static char *put_value(char *to, enum unit unit, double value)
+{
+	switch (unit) {
+	case UNIT_SHARE:
+	case UNIT_CPUS:
+		to = number_fixed(to, value * 100, 0);
+		*to = '%';
+		return to + 1;
+	case UNIT_RATIO:
+		return number_fixed(to, value, value > 0 && value < 0.00995 ? 4 : 2);
+	case UNIT_GHZ:
+		return number_fixed(to, value, 2);
+	case UNIT_PER_S:
+		return put_scaled(to, value);
+	case UNIT_BYTES_PER_S:
+		return number_fixed(to, value / 1e9, value < 0.995e9 ? 2 : value < 999.95e9);
+	case UNIT_WATTS:
+		return number_fixed(to, value, value < 999.95);
+	default:
+		return number_fixed(to, value, 0);
+	}
+}
+
+int display_value(char text[DISPLAY_SIZE], enum unit unit, const struct cell *cell)
+{
+	char *end = text;
+
+	if (cell->missing && cell->missing != REASON_NOT_AT_SCOPE)
+		*end++ = '-';
+	if (cell->marks & MARK_ESTIMATED)
+		*end++ = '~';
+	if (!cell->missing)
+		end = put_value(end, unit, cell->value);
+	*end = '\0';
+	return (int)(end - text);
+}
+
+char display_suffix(const struct cell *cell)
+{
+	if (cell->marks & MARK_PARTIAL)
+		return '!';
+	return cell->marks & MARK_SCALED ? '*' : ' ';
+}
+
+const char *display_unit(enum unit unit)
+{
+	static const char *const names[] = {
+		[UNIT_PER_S] = "/s", [UNIT_BYTES_PER_S] = "GB/s", [UNIT_WATTS] = "W",
+		[UNIT_NS] = "ns",    [UNIT_CELSIUS] = "C",
+	};
+
+	return names[unit] ? names[unit] : "";
+}
+
+int display_width(enum unit unit)
+{
+	return unit == UNIT_CELSIUS ? 3 : unit == UNIT_GHZ || unit == UNIT_NS || unit == UNIT_SHARE ? 4 : 5;
+}
+
+static int digits_of(int number)
+{
+	return snprintf(NULL, 0, "%d", number);
+}
+
+int display_place(char text[DISPLAY_SIZE], const struct machine *machine, const struct plan *plan,
+		  enum scope scope, int index)
+{
+	static const char *const names[SCOPE_COUNT] = { "System", "Socket", "Node", "L3",  "",
+							"Core",	  "CPU",    "Ch",   "Link" };
+	int number = machine_number(machine, scope, index), socket = -1, width = 0, length;
+
+	if (scope == SCOPE_SYSTEM)
+		return snprintf(text, DISPLAY_SIZE, "System");
+	if (scope == SCOPE_KIND) {
+		const char *label = machine->kinds[index].label;
+
+		return snprintf(text, DISPLAY_SIZE, "%s%s", *label ? label : "All cores",
+				strstr(label, "-core") ? "s" : "");
+	}
+	if (scope == SCOPE_CHANNEL || scope == SCOPE_LINK) {
+		const struct port *port = &(scope == SCOPE_CHANNEL ? plan->channels : plan->links)[index];
+
+		number = port->number;
+		socket = port->socket;
+	} else if (scope == SCOPE_CPU) {
+		width = digits_of(machine->ids[SCOPE_CPU][machine->count[SCOPE_CPU] - 1]);
+		socket = machine->cpus[index].in[SCOPE_SOCKET];
+	}
+	for (int cpu = 0; scope == SCOPE_CORE && socket < 0 && cpu < machine->count[SCOPE_CPU]; cpu++)
+		if (machine->cpus[cpu].in[SCOPE_CORE] == index)
+			socket = machine->cpus[cpu].in[SCOPE_SOCKET];
+	length = snprintf(text, DISPLAY_SIZE, "%s %*d", names[scope], width, number);
+	if (socket >= 0 && machine->count[SCOPE_SOCKET] > 1)
+		length += snprintf(text + length, (size_t)(DISPLAY_SIZE - length), " s%d", socket);
+	if (scope == SCOPE_CPU && machine->count[SCOPE_KIND] > 1 &&
+	    machine->cpus[index].in[SCOPE_KIND] >= 0) {
+		int kind = machine->cpus[index].in[SCOPE_KIND];
+		const char *label = machine->kinds[kind].label;
+
+		length += snprintf(text + length, (size_t)(DISPLAY_SIZE - length), " %c",
+				   strstr(label, "-core") ? *label : 'a' + kind);
+	}
+	return length;
+}

@@ -1,0 +1,31 @@
+/* Figures and places as people read them, on the screen and in plain text. All of it is ASCII but users'
+ * event names. */
+#ifndef PCMTOP_OUTPUT_DISPLAY_H
+#define PCMTOP_OUTPUT_DISPLAY_H
+
+#include "base/buffer.h"
+#include "frame/frame.h"
+
+#define DISPLAY_SIZE (NUMBER_SIZE + 8)
+#define DISPLAY_LEGEND "~ estimated  * scaled  ! part missing  - missing"
+
+/*
+ * Such as "1.52", "~34%", "12.3M" or "-"; empty where the metric has no meaning. Returns the length.
+ * The mark that follows the number is left to display_suffix, so that digits can be aligned.
+ */
+int display_value(char text[DISPLAY_SIZE], enum unit unit, const struct cell *cell);
+
+/* '!' for a partial total, '*' for a scaled value, else a space. */
+char display_suffix(const struct cell *cell);
+
+/* What goes under a heading: "GB/s", "W", or "" where the value says it. */
+const char *display_unit(enum unit unit);
+
+/* The columns that a usual value needs, with its "~" and without its suffix. */
+int display_width(enum unit unit);
+
+/* Such as "System", "Socket 1", "CPU 37 s1", "P-cores" or "Ch 3 s0". Returns the length. */
+int display_place(char text[DISPLAY_SIZE], const struct machine *machine, const struct plan *plan,
+		  enum scope scope, int index);
+
+#endif

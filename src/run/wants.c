@@ -1,0 +1,125 @@
+#include "run/wants.h"
+
+#include <errno.h>
+
+#include "output/csv.h"
+#include "output/scope_label.h"
+#include "output/selection.h"
+#include "pmu/named.h"
+
+static const enum metric_id headline[] = { METRIC_IPC, METRIC_L3_LOSS, METRIC_L2_LOSS, METRIC_NONE };
+
+static int check_cpus(const struct machine *machine, const struct idlist *cpus, const char *option,
+		      struct pcmtop_error *error)
+{
+	FOR_EACH_ID(id, cpus)
+		if (machine_cpu_index(machine, id) < 0)
+			return error_set(error, ERROR_USAGE, "%s: there is no CPU %d; the highest is %d",
+					 option, id, machine->ids[SCOPE_CPU][machine->count[SCOPE_CPU] - 1]);
+	return 0;
+}
+
+static void want_for_outputs(const struct session *session, struct request *request)
+{
+	const struct options *options = session->options;
+
+	if (options->csv)
+		csv_want(request, session->machine, options->memory);
+	if (options->screen || (options->text && !options->memory))
+		request_want(request, metric_grid, WANT_YES);
+	if (options->memory && (options->text || options->json))
+		request_want(request, selection_memory, WANT_YES);
+	if (options->json || options->listen || (options->record_path && !options->csv))
+		request_want_defaults(request);
+}
+
+int wants_request(const struct session *session, struct request *request, struct pcmtop_error *error)
+{
+	const struct options *options = session->options;
+
+	request->target = options->target;
+	if (request->target.kind == TARGET_COMMAND)
+		request->target.pid = session->command.pid;
+	request->cpus = options->has_cpus ? &options->cpus : NULL;
+	request->chosen = options->show[0] || selection_wants_all(options);
+	request->may_multiplex = request->chosen || options->n_events || (options->csv && !options->memory);
+	if (options->show[0])
+		request_want(request, options->show, WANT_YES);
+	else if (request->chosen)
+		request_want_all(request, WANT_YES);
+	else
+		want_for_outputs(session, request);
+	if (options->screen)
+		request_want_all(request, WANT_STANDBY);
+	if (options->tasks)
+		request_want(request, headline, WANT_YES);
+	if (check_cpus(session->machine, &options->cpus, "-cpus", error))
+		return -1;
+	for (int i = 0; i < options->n_events; i++)
+		if (named_add(session->host, session->machine, options->events[i], request, error)) {
+			error->code = error->code == EINVAL ? ERROR_USAGE : error->code;
+			return -1;
+		}
+	return 0;
+}
+
+static int check_named_metrics(const struct session *session, struct pcmtop_error *error)
+{
+	static const enum metric_id traffic[] = { METRIC_TOTAL_BYTES, METRIC_NONE };
+	const struct options *options = session->options;
+	const enum metric_id *named = options->show[0] || !options->memory ? options->show : traffic;
+	const struct plan *plan = session->plan;
+	bool any = !*named || plan->n_metrics > METRIC_NAMED;
+
+	for (const enum metric_id *id = named; *id; id++)
+		any |= plan_has(plan, *id);
+	if (!any) {
+		error_set(error, ENODEV, "cannot measure %s: %s", metrics[*named].key,
+			  reason_text(plan->absent[*named]));
+		return error_remedy(error, session->live ? "pcmtop -doctor says what can be measured here" :
+							   "it is not in this recording");
+	}
+	for (const enum metric_id *id = named; *id; id++)
+		if (!plan_has(plan, *id))
+			session_note(session, "%s is missing: %s", metrics[*id].key,
+				     reason_text(plan->absent[*id]));
+	return 0;
+}
+
+static void note_gaps(const struct session *session)
+{
+	const struct plan *plan = session->plan;
+	char label[SCOPE_LABEL_SIZE];
+
+	if (plan->notice.code && plan->want[METRIC_IPC] && !session->options->show[0])
+		session_note(session, "IPC is missing: %s%s%s", plan->notice.cause,
+			     plan->notice.remedy[0] ? "; " : "", plan->notice.remedy);
+	if (!plan->notice.code && !session->options->show[0]) {
+		static const enum metric_id main_figures[] = { METRIC_L3_LOSS, METRIC_TOTAL_BYTES,
+							       METRIC_NONE };
+
+		for (const enum metric_id *id = main_figures; *id; id++)
+			if (plan->want[*id] == WANT_YES && !plan_has(plan, *id))
+				session_note(session, "%s is missing: %s",
+					     *id == METRIC_L3_LOSS ? "cycle loss" : "memory bandwidth",
+					     reason_text(plan->absent[*id]));
+	}
+	if (scope_label(session->machine, plan, label))
+		session_note(session, "counting %s", label);
+}
+
+int wants_check(const struct session *session, struct pcmtop_error *error)
+{
+	if (check_cpus(session->machine, &session->options->shown_cpus, "-yc", error))
+		return -1;
+	if (session->options->screen)
+		return 0;
+	if (session->plan->denied && session->live) {
+		*error = session->plan->notice;
+		return -1;
+	}
+	if (check_named_metrics(session, error))
+		return -1;
+	note_gaps(session);
+	return 0;
+}

@@ -1,0 +1,13 @@
+/* From the options to what must be counted, and back to whether enough of it can be. */
+#ifndef PCMTOP_RUN_WANTS_H
+#define PCMTOP_RUN_WANTS_H
+
+#include "run/session.h"
+
+/* The caller frees `request->named`, whatever the result. */
+int wants_request(const struct session *session, struct request *request, struct pcmtop_error *error);
+
+/* Fails if the run would be pointless, and otherwise notes what will be missing. */
+int wants_check(const struct session *session, struct pcmtop_error *error);
+
+#endif
