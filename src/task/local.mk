@@ -1,1 +1,4 @@
-libprogram_a_SOURCES += src/run/tracking.c src/run/tracking.h src/output/task_lines.c src/output/task_lines.h
+libprogram_a_SOURCES += \
+	src/output/task_lines.c src/output/task_lines.h \
+	src/run/tracking.c src/run/tracking.h \
+	src/task/table.c src/task/table.h
