@@ -51,9 +51,11 @@ libcore_la_SOURCES += \
 	src/pmu/amd.c \
 	src/pmu/arm.c \
 	src/pmu/core.h \
+	src/pmu/event_name.c src/pmu/event_name.h \
 	src/pmu/generic.c \
 	src/pmu/intel.c \
 	src/pmu/intel_atom.c \
+	src/pmu/libpfm.c src/pmu/libpfm.h \
 	src/pmu/named.c src/pmu/named.h \
 	src/pmu/processor.c src/pmu/processor.h \
 	src/uncore/amd.c \
@@ -79,8 +81,12 @@ libprogram_a_SOURCES += \
 	src/output/stamp.c src/output/stamp.h \
 	src/output/text.c \
 	src/program.c src/program.h \
+	src/report/doctor.c \
 	src/report/list.c \
+	src/report/prose.c src/report/prose.h \
 	src/report/report.h \
+	src/report/selftest.c \
+	src/report/workloads.c src/report/workloads.h \
 	src/run/command.c src/run/command.h \
 	src/run/live.c src/run/live.h \
 	src/run/process.c src/run/process.h \

@@ -46,6 +46,7 @@ struct machine {
 	int memory_mts; /* 0 if unknown */
 	int threads_per_core;
 	bool is_virtual;
+	bool modelled; /* a recording of an emulated machine: the demo */
 	bool watchdog; /* the NMI watchdog holds a counter */
 	bool lends_pmu; /* KVM can hand the core PMU to a guest */
 	bool other_memory; /* a node without CPUs: CXL, HBM or persistent memory */

@@ -16,6 +16,14 @@ bool pmu_exists(const struct machine *machine, const char *name)
 	return false;
 }
 
+bool pmu_is_core(const struct machine *machine, const char *pmu)
+{
+	for (int kind = 0; kind < machine->count[SCOPE_KIND]; kind++)
+		if (strcmp(machine->kinds[kind].pmu, pmu) == 0)
+			return true;
+	return false;
+}
+
 long pmu_box_number(const char *name, const char *family)
 {
 	const char *suffix;
@@ -28,6 +36,21 @@ long pmu_box_number(const char *name, const char *family)
 		return 0;
 	return *suffix == '_' && text_to_unsigned(suffix + 1, &number) && number < ID_LIMIT ? (long)number :
 											      -1;
+}
+
+const char *pmu_family(const struct machine *machine, int index, char family[PMU_NAME_SIZE])
+{
+	char *suffix;
+	uint64_t number;
+
+	text_copy(family, PMU_NAME_SIZE, machine->pmus[index].name);
+	/* Arm numbers its core PMUs too, but each is a family of its own. */
+	if (pmu_is_core(machine, family))
+		return family;
+	suffix = strrchr(family, '_');
+	if (suffix && text_to_unsigned(suffix + 1, &number))
+		*suffix = '\0';
+	return family;
 }
 
 static int config_word(const char *name, size_t length)

@@ -19,12 +19,16 @@ struct encoding {
 };
 
 bool pmu_exists(const struct machine *machine, const char *name);
+bool pmu_is_core(const struct machine *machine, const char *pmu);
 
 /*
  * The number of a box, such as 3 for uncore_imc_3 in the family uncore_imc; 0 for the family's own name.
  * -1 for any other PMU, uncore_imc_free_running_0 included.
  */
 long pmu_box_number(const char *name, const char *family);
+
+/* The name of the machine's PMU number `index`, without its box number. Returns `family`. */
+const char *pmu_family(const struct machine *machine, int index, char family[PMU_NAME_SIZE]);
 
 /* Puts a value into the bits that a format such as "config:8-15,32-55" names. Returns 0, -EINVAL or -ERANGE.
  */

@@ -222,6 +222,7 @@ struct output *json_open(struct session *session, struct pcmtop_error *error)
 		for (int i = 0; i < selection.count; i++)
 			if (belongs(session->plan, selection.ids[i], scope))
 				json->ids[scope][json->counts[scope]++] = selection.ids[i];
+	buffer_text(&json->constants, session->machine->modelled ? ",\"modelled\":true" : "");
 	put_scope(&json->constants, session, &selection);
 	put_absent(&json->constants, session->plan, &selection);
 	if ((json->constants.failed ?

@@ -32,6 +32,7 @@ bool scope_label(const struct machine *machine, const struct plan *plan, char la
 	any_shared &= text.length > 0;
 	add_clause(&text, plan->user_only, "user mode only");
 	add_clause(&text, plan->host_only, "the host only, not its guests");
+	add_clause(&text, machine->modelled, "on modelled hardware, not a real machine");
 	if (any_shared)
 		buffer_text(&text, target->kind == TARGET_MACHINE ?
 					   "; memory and power are those of whole sockets" :

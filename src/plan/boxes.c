@@ -153,9 +153,16 @@ void offer_other_pmus(struct catalog *catalog)
 		const struct uncore_unit unit = { .pmu = named->pmu,
 						  .scope = SCOPE_SOCKET,
 						  .counters = BOX_COUNTERS };
+		int box = find_boxes(catalog, &unit).first_box;
+		struct idlist mask;
 
-		if (!is_offered(catalog, named))
+		if (box < 0 || is_offered(catalog, named))
+			continue;
+		if (host_read_list(catalog->host, &mask, PMU_FOLDER "/%s/cpumask",
+				   catalog->machine->pmus[box].name))
 			offer_unit(catalog, &unit);
+		else if (!pmu_is_core(catalog->machine, named->pmu))
+			offer_on_each_cpu(catalog, named->pmu, NULL);
 	}
 }
 

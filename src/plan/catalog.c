@@ -129,7 +129,7 @@ static void offer_core(struct catalog *catalog, int kind, int tier)
 	offer_named_events(catalog, offer);
 }
 
-static void offer_on_each_cpu(struct catalog *catalog, const char *pmu, const struct recipe *recipes)
+void offer_on_each_cpu(struct catalog *catalog, const char *pmu, const struct recipe *recipes)
 {
 	struct offer *offer;
 
@@ -225,8 +225,7 @@ int catalog_build(struct catalog *catalog, struct pcmtop_error *error)
 	catalog->link_name = platform->link_name;
 	offer_cpus(catalog);
 	offer_uncore(catalog, platform);
-	if (machine->vendor == VENDOR_INTEL || machine->vendor == VENDOR_AMD)
-		offer_uncore(catalog, machine->vendor == VENDOR_INTEL ? &intel_power : &amd_power);
+	offer_uncore(catalog, processor_power(machine));
 	offer_other_pmus(catalog);
 	offer_sensors(catalog);
 	for (enum metric_id id = METRIC_NONE + 1; id < METRIC_LIMIT; id++)

@@ -101,6 +101,7 @@ void offer_named_events(struct catalog *catalog, struct offer *offer);
 /* Notes why a PMU's recipes cannot be had. */
 void catalog_lacks(struct catalog *catalog, const struct recipe *recipes, enum reason reason);
 
+void offer_on_each_cpu(struct catalog *catalog, const char *pmu, const struct recipe *recipes);
 void offer_uncore(struct catalog *catalog, const struct platform *platform);
 void offer_other_pmus(struct catalog *catalog);
 void offer_sensors(struct catalog *catalog);

@@ -95,6 +95,13 @@ const struct processor *processor_find(const struct machine *machine, int kind)
 	return row;
 }
 
+const struct platform *processor_power(const struct machine *machine)
+{
+	if (machine->vendor == VENDOR_INTEL)
+		return &intel_power;
+	return machine->vendor == VENDOR_AMD ? &amd_power : &platform_none;
+}
+
 const struct core_table *processor_core_table(const struct machine *machine, int kind)
 {
 	const struct processor *row = processor_find(machine, kind);

@@ -23,6 +23,7 @@ extern const int n_processors;
 
 /* Never NULL. The core type matters only on Arm. */
 const struct processor *processor_find(const struct machine *machine, int kind);
+const struct platform *processor_power(const struct machine *machine);
 const struct core_table *processor_core_table(const struct machine *machine, int kind);
 
 #endif

@@ -54,7 +54,7 @@ int session_claim_file(struct session *session, int descriptor, const char *name
 {
 	struct stat file;
 
-	if (fstat(descriptor, &file) != 0 || !S_ISREG(file.st_mode))
+	if (fstat(descriptor, &file) != 0 || !(S_ISREG(file.st_mode) || S_ISFIFO(file.st_mode)))
 		return 0;
 	for (int i = 0; i < session->n_files; i++)
 		if (session->files[i].st_dev == file.st_dev && session->files[i].st_ino == file.st_ino)

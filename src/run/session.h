@@ -55,7 +55,7 @@ void session_deliver(struct session *session, const struct task_table *tasks);
 void session_stop(struct session *session);
 void session_fail(struct session *session, const struct pcmtop_error *error);
 
-/* Refuses a regular file that the run already reads or writes under some name. */
+/* Refuses a file or pipe that the run already reads or writes under some name. */
 int session_claim_file(struct session *session, int descriptor, const char *name, struct pcmtop_error *error);
 
 /* A line on stderr, unless -silent was given or the screen is up. */

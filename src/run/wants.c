@@ -104,6 +104,10 @@ static void note_gaps(const struct session *session)
 					     *id == METRIC_L3_LOSS ? "cycle loss" : "memory bandwidth",
 					     reason_text(plan->absent[*id]));
 	}
+	if (session->machine->other_memory && plan_has(plan, METRIC_TOTAL_BYTES))
+		session_note(
+			session,
+			"bandwidth is DRAM's; this machine also has CXL, HBM or persistent memory, which is not counted");
 	if (scope_label(session->machine, plan, label))
 		session_note(session, "counting %s", label);
 }

@@ -1,0 +1,51 @@
+#include "report/workloads.h"
+
+uint64_t workload_spin(uint64_t instructions)
+{
+	uint64_t turns = instructions / 2, left = turns;
+
+#if defined __x86_64__
+	__asm__ volatile("1: dec %0\n\tjnz 1b" : "+r"(left) : : "cc");
+#elif defined __aarch64__
+	__asm__ volatile("1: subs %0, %0, #1\n\tb.ne 1b" : "+r"(left) : : "cc");
+#endif
+	return 2 * (turns - left);
+}
+
+/* A permutation of the numbers below `lines`: odd multipliers and shifts to the right can each be undone. */
+static size_t shuffled(size_t index, size_t lines)
+{
+	int half = __builtin_ctzll(lines) / 2 + 1;
+
+	for (int round = 0; round < 3; round++) {
+		index = index * 0x9e3779b1U & (lines - 1);
+		index ^= index >> half;
+	}
+	return index;
+}
+
+void workload_link(void *memory, size_t lines)
+{
+	char *base = memory;
+
+	for (size_t i = 0; i < lines; i++)
+		*(void **)(base + shuffled(i, lines) * WORKLOAD_LINE) =
+			base + shuffled((i + 1) % lines, lines) * WORKLOAD_LINE;
+}
+
+void workload_chase(void *memory, size_t steps)
+{
+	while (steps--)
+		memory = *(void *volatile *)memory;
+}
+
+void workload_copy(void *to, const void *from, size_t bytes)
+{
+	/* Volatile, or the compiler would call memcpy, whose large copies bypass the caches on some machines.
+	 */
+	volatile uint64_t *target = to;
+	const uint64_t *source = from;
+
+	for (size_t i = 0; i < bytes / sizeof *source; i++)
+		target[i] = source[i];
+}
