@@ -20,7 +20,9 @@ def of_link(workload: Workload, cpu: int) -> Rates:
 def qpi(m: Machine, count: int = 2) -> list[Pmu]:
     """A data flit carries 8 bytes."""
     flits = 1 / 8 / count
-    sources = [Source(0x14, "clock"), *umask_bits(0x00, {2: part("sent", flits), 4: part("sent", flits / 3)})]
+    sources = [Source(0x14, "clock"), *umask_bits(0x00, {2: part("sent", flits), 4: part("sent", flits / 3)}),
+               Source(0x200802, part("received", flits * 0.9)),  # UNC_Q_RxL_FLITS_G1.DRS_DATA
+               Source(0x200403, part("received", flits * 0.1))]  # UNC_Q_RxL_FLITS_G2.NCB_DATA
     files = BOX_FORMAT | formats(event="0-7,21")
     return [box(m, f"uncore_qpi_{link}", of_link, sources, files) for link in range(count)]
 
