@@ -1,5 +1,7 @@
 #include "plan/counters.h"
 
+#include <time.h>
+
 static struct perf_event_attr attr_of(const struct counted_event *event, uint32_t pmu_type,
 				      const struct subject *subject)
 {
@@ -17,6 +19,9 @@ static struct perf_event_attr attr_of(const struct counted_event *event, uint32_
 		.exclude_user = event->exclude_user,
 		.exclude_kernel = event->exclude_kernel || subject->user_only,
 		.exclude_guest = subject->host_only,
+		/* Task sampling joins a group, whose events must share a clock, and needs this one. */
+		.use_clockid = 1,
+		.clockid = CLOCK_MONOTONIC,
 	};
 }
 
