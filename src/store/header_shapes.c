@@ -1,0 +1,181 @@
+/* The groups in a recording's header: their events, their formulas and their places. */
+#include <limits.h>
+
+#include "base/array.h"
+#include "store/header.h"
+
+#define SHAPE_LIMIT 1024
+#define SHAPE_FORMULA_LIMIT 256
+#define FORMULA_LIMIT 4096
+#define GROUP_LIMIT 262144
+#define WORK_LIMIT (1 << 22) /* formulas worked out for one sample */
+
+/* With these, no formula over 64-bit counts leaves the range of a double. */
+#define LEAST_FACTOR 1e-24
+#define MOST_FACTOR 1e24
+
+static void move_event(struct node object, struct counted_event *event)
+{
+	int words = CONFIG_WORDS;
+	struct node config;
+
+	NODE_TEXT(node_at(object, "name"), event->name);
+	config = node_list(node_at(object, "config"), &words, 0, INT_MAX);
+	for (int i = 0; i < words && i < CONFIG_WORDS; i++)
+		node_hex(node_item(config, i), &event->config[i]);
+	node_int(node_at(object, "type"), &event->type, TYPE_OF_PMU, INT_MAX);
+	node_bool(node_at(object, "exclude_user"), &event->exclude_user);
+	node_bool(node_at(object, "exclude_kernel"), &event->exclude_kernel);
+}
+
+static void move_operand(struct node object, struct operand *operand, int n_events)
+{
+	static const char *const parts[PART_COUNT] = {
+		[PART_TOP] = "top",   [PART_BOTTOM] = "bottom", [PART_TIMES] = "times",
+		[PART_OVER] = "over", [PART_PLUS] = "plus",
+	};
+	int event = operand->slot == SLOT_SECONDS ? -1 : operand->slot;
+
+	operand->part = (uint8_t)node_choice(node_at(object, "part"), operand->part, NAMES(parts), -1);
+	node_int(node_at(object, "event"), &event, -1, n_events - 1);
+	operand->slot = (uint8_t)(event < 0 ? SLOT_SECONDS : event);
+	node_real(node_at(object, "factor"), &operand->factor, LEAST_FACTOR, MOST_FACTOR, true);
+}
+
+/* `formula` is a copy. */
+static void move_formula(struct node object, struct formula *formula, const struct header *header,
+			 int n_events)
+{
+	/* By the position of each flag's bit. */
+	static const char *const flags[] = {
+		[__builtin_ctz(RECIPE_ESTIMATE)] = "estimate",
+		[__builtin_ctz(RECIPE_CAPPED)] = "capped",
+		[__builtin_ctz(RECIPE_CORE_ONLY)] = "core_only",
+		[__builtin_ctz(RECIPE_IF_USED)] = "if_used",
+		[__builtin_ctz(RECIPE_UNCORE_CLOCKS)] = "uncore_clocks",
+		[__builtin_ctz(RECIPE_WITH_SMT)] = "with_smt",
+		[__builtin_ctz(RECIPE_WITHOUT_SMT)] = "without_smt",
+		[__builtin_ctz(RECIPE_WITH_L3)] = "with_l3",
+		[__builtin_ctz(RECIPE_WITHOUT_L3)] = "without_l3",
+	};
+	int metric = (int)formula->metric - 1;
+	struct node terms;
+
+	node_int(node_at(object, "metric"), &metric, 0, header->n_metrics - 1);
+	formula->metric = header->metrics[metric];
+	if (!formula->metric)
+		return;
+	formula->flags = node_set(node_at(object, "flags"), formula->flags, NAMES(flags));
+	node_int(node_at(object, "place_step"), &formula->place_step, 0, ID_LIMIT);
+	NODE_TEXT(node_at(object, "text"), formula->text);
+	NODE_TEXT(node_at(object, "caveat"), formula->caveat);
+	terms = node_list(node_at(object, "terms"), &formula->n_operands, 0, RECIPE_TERMS);
+	for (int i = 0; i < formula->n_operands; i++)
+		move_operand(node_object(node_item(terms, i)), &formula->operands[i], n_events);
+}
+
+/* Formulas for metrics that this release lacks are left out. */
+static void move_formulas(struct node node, struct shape *shape, struct header *header)
+{
+	struct plan *plan = header->plan;
+	bool reading = node.document->reading;
+	int count = shape->n_formulas, first = reading ? plan->n_formulas : shape->first_formula;
+	struct node list = node_list(node, &count, 0, SHAPE_FORMULA_LIMIT);
+
+	for (int i = 0; i < count && !node.document->failed; i++) {
+		struct formula formula = reading ? (struct formula){ 0 } : plan->formulas[first + i];
+
+		move_formula(node_object(node_item(list, i)), &formula, header, shape->n_events);
+		if (!reading || !formula.metric)
+			continue;
+		if (plan->n_formulas < FORMULA_LIMIT && ARRAY_APPEND(plan->formulas, plan->n_formulas))
+			plan->formulas[plan->n_formulas - 1] = formula;
+		else
+			node_refuse(node, "are more than %d, or do not fit in memory", FORMULA_LIMIT);
+	}
+	if (reading) {
+		shape->first_formula = first;
+		shape->n_formulas = plan->n_formulas - first;
+	}
+}
+
+static void move_shape(struct node object, struct shape *shape, struct header *header)
+{
+	static const char *const sources[] = {
+		[SOURCE_COUNTERS] = "counters", [SOURCE_SCHEDULER] = "scheduler", [SOURCE_SENSOR] = "sensor"
+	};
+	enum source source = node_choice(node_at(object, "source"), shape->source, NAMES(sources), -1);
+	enum scope scope = node_choice(node_at(object, "scope"), shape->scope, NAMES(header_scopes), -1);
+	struct node events;
+
+	if (scope > SCOPE_SOCKET && scope < SCOPE_CPU)
+		node_refuse(node_at(object, "scope"), "is '%s', at which nothing is counted",
+			    header_scopes[scope]);
+	if (object.document->reading) {
+		shape->source = source;
+		shape->scope = scope;
+	}
+	NODE_TEXT(node_at(object, "pmu"), shape->pmu);
+	node_int(node_at(object, "core_type"), &shape->kind, -1, header->machine->count[SCOPE_KIND] - 1);
+	node_bool(node_at(object, "per_cpu"), &shape->per_cpu);
+	node_bool(node_at(object, "fits"), &shape->fits);
+	events = node_list(node_at(object, "events"), &shape->n_events, 0, GROUP_EVENT_LIMIT);
+	for (int i = 0; i < shape->n_events; i++)
+		move_event(node_object(node_item(events, i)), &shape->events[i]);
+	node_int(node_at(object, "witness"), &shape->witness, -1, shape->n_events - 1);
+	move_formulas(node_at(object, "formulas"), shape, header);
+}
+
+/* As columns, since there may be very many. */
+static void move_groups(struct node object, struct plan *plan, int n_cpus)
+{
+	struct node shapes = NODE_ARRAY(node_at(object, "shape"), plan->groups, plan->n_groups, GROUP_LIMIT);
+	int count = plan->n_groups;
+	struct node places = node_list(node_at(object, "place"), &count, count, count);
+	struct node cpus = node_list(node_at(object, "cpu"), &count, count, count);
+	struct node threads = node_list(node_at(object, "thread"), &count, count, count);
+
+	for (int i = 0; i < count; i++) {
+		struct group *group = &plan->groups[i];
+
+		node_int(node_item(shapes, i), &group->shape, 0, plan->n_shapes - 1);
+		node_int(node_item(places, i), &group->place, 0, ID_LIMIT - 1);
+		node_int(node_item(cpus, i), &group->cpu, -1, n_cpus - 1);
+		node_int(node_item(threads, i), &group->thread, -1, INT_MAX);
+	}
+}
+
+static void check_groups(struct node node, const struct plan *plan, const struct machine *machine)
+{
+	int work = 0;
+
+	for (int index = 0; index < plan->n_groups && !node.document->failed; index++) {
+		const struct group *group = &plan->groups[index];
+		const struct shape *shape = &plan->shapes[group->shape];
+		int places = plan_places(plan, machine, shape->scope), step = 0;
+
+		for (int i = shape->first_formula; i < shape->first_formula + shape->n_formulas; i++)
+			step = plan->formulas[i].place_step > step ? plan->formulas[i].place_step : step;
+		if (group->place + step >= places)
+			node_refuse(node, "has one at %s %d, of %d", header_scopes[shape->scope],
+				    group->place + step, places);
+		if (group->cpu < 0 && (shape->source != SOURCE_COUNTERS || !target_is_tasks(&plan->target)))
+			node_refuse(node, "has one without a CPU that follows no thread");
+		work += shape->n_formulas;
+		if (work > WORK_LIMIT)
+			node_refuse(node, "have more than %d formulas between them", WORK_LIMIT);
+	}
+}
+
+void header_shapes(struct node object, struct header *header)
+{
+	struct plan *plan = header->plan;
+	struct node shapes = NODE_ARRAY(node_at(object, "shapes"), plan->shapes, plan->n_shapes, SHAPE_LIMIT);
+
+	for (int i = 0; i < plan->n_shapes && !object.document->failed; i++)
+		move_shape(node_object(node_item(shapes, i)), &plan->shapes[i], header);
+	move_groups(node_object(node_at(object, "groups")), plan, header->machine->count[SCOPE_CPU]);
+	check_groups(node_at(object, "groups"), plan, header->machine);
+	if (object.document->reading && !object.document->failed)
+		plan_lay_out(plan);
+}
