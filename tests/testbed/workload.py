@@ -90,6 +90,8 @@ class Workload:
         row: Figures = {"socket": socket}
         row |= self.figures([a for cpu, a in enumerate(self.cpus) if m.socket_of(cpu) == socket])
         row |= memory_figures(self.channels[socket], m.memory_mts) | self.sockets[socket]
+        if not row["total_bytes_per_s"]:
+            row |= {"local_share": None, "miss_latency_ns": None}
         row["celsius"] = m.package_celsius(socket) if m.package_sensor else None
         row["channels"] = [memory_figures([channel], m.memory_mts) for channel in self.channels[socket]]
         return row
@@ -141,11 +143,12 @@ def cpu_figures(cpus: list[Rates], nominal_hz: float) -> Figures:
 
 def memory_figures(channels: list[Rates], memory_mts: int) -> Figures:
     a = total(channels)
+    active = sum(channel["cas"] > 0 for channel in channels)
     return {
         "read_bytes_per_s": a["read"] * LINE_BYTES,
         "write_bytes_per_s": a["write"] * LINE_BYTES,
         "total_bytes_per_s": a["cas"] * LINE_BYTES,
-        "peak_share": ratio(a["cas"] * LINE_BYTES, sum(map(bool, channels)) * memory_mts * 1e6 * BUS_BYTES),
+        "peak_share": ratio(a["cas"] * LINE_BYTES, active * memory_mts * 1e6 * BUS_BYTES),
         "read_share": ratio(a["read"], a["cas"]),
         "page_hit": ratio(a["cas"] - a["activate"], a["cas"]),
         "page_empty": ratio(a["page_empty"], a["cas"]),
