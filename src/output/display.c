@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define QUIET_SHARE 0.02
+
 /* Three digits, and a letter for thousands. */
 static char *put_scaled(char *to, double value)
 {
@@ -119,4 +121,46 @@ int display_place(char text[DISPLAY_SIZE], const struct machine *machine, const 
 				   strstr(label, "-core") ? *label : 'a' + kind);
 	}
 	return length;
+}
+
+bool display_is_quiet(const struct frame *frame, enum scope scope, int index)
+{
+	bool known = false;
+
+	if (scope >= CPU_SCOPES)
+		return false;
+	if (target_is_tasks(&frame_plan(frame)->target)) {
+		struct cell used = frame_cell(frame, SCOPE_SYSTEM, 0, METRIC_CPU_SHARE);
+
+		return !used.missing && used.value < QUIET_SHARE;
+	}
+	for (int cpu = frame_first_cpu(frame, scope, index); cpu >= 0;
+	     cpu = frame_next_cpu(frame, scope, cpu)) {
+		struct cell busy = frame_cell(frame, SCOPE_CPU, cpu, METRIC_UTIL);
+
+		if (busy.value >= QUIET_SHARE)
+			return false;
+		known |= !busy.missing;
+	}
+	return known;
+}
+
+bool display_is_of_cycles(const struct plan *plan, enum metric_id id)
+{
+	const struct metric *metric = plan_metric(plan, id);
+	bool of_time = id == METRIC_UTIL || id == METRIC_EXEC || id == METRIC_FREQ ||
+		       (id >= METRIC_C1 && id <= METRIC_C7);
+
+	return metric->combine == COMBINE_RATIO && metric->scopes >> SCOPE_CPU & 1 && !of_time;
+}
+
+void display_duration(char text[DISPLAY_SIZE], int64_t duration_ns)
+{
+	long long seconds = (duration_ns + NS_PER_S / 2) / NS_PER_S;
+
+	if (seconds < 3600)
+		snprintf(text, DISPLAY_SIZE, "%lld:%02lld", seconds / 60, seconds % 60);
+	else
+		snprintf(text, DISPLAY_SIZE, "%lld:%02lld:%02lld", seconds / 3600, seconds / 60 % 60,
+			 seconds % 60);
 }

@@ -28,4 +28,14 @@ int display_width(enum unit unit);
 int display_place(char text[DISPLAY_SIZE], const struct machine *machine, const struct plan *plan,
 		  enum scope scope, int index);
 
+/*
+ * Whether each CPU of the place is below 2% busy. Their few cycles are cold wake-ups, our own reads among
+ * them, so ratios of those cycles (display_is_of_cycles) mean little.
+ */
+bool display_is_quiet(const struct frame *frame, enum scope scope, int index);
+bool display_is_of_cycles(const struct plan *plan, enum metric_id id);
+
+/* "0:42" or "26:00:05". */
+void display_duration(char text[DISPLAY_SIZE], int64_t duration_ns);
+
 #endif

@@ -1,0 +1,296 @@
+#include "ui/grid.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/array.h"
+#include "output/selection.h"
+#include "ui/scale.h"
+
+#define BAR_LEAST 4
+#define BAR_MOST 40
+
+static const struct {
+	enum scope scope;
+	const char *noun;
+} groupings[] = {
+	{ SCOPE_CPU, "CPUs" },	   { SCOPE_CORE, "cores" },	 { SCOPE_KIND, "core types" },
+	{ SCOPE_L3, "L3 caches" }, { SCOPE_NODE, "NUMA nodes" }, { SCOPE_SOCKET, "sockets" },
+};
+
+static bool is_loss(int id)
+{
+	return id == METRIC_L3_LOSS || id == METRIC_L2_LOSS;
+}
+
+static struct cell cell_at(const struct grid *grid, int item, enum metric_id id)
+{
+	const struct place *place = &grid->rows[item].place;
+	const struct frame *frame = grid->view.ui->frame;
+
+	return frame ? frame_cell(frame, place->scope, place->index, id) :
+		       (struct cell){ .missing = REASON_NOT_AT_SCOPE };
+}
+
+static bool means_little(struct grid *grid, int item, enum metric_id id)
+{
+	const struct place *place = &grid->rows[item].place;
+	const struct ui *ui = grid->view.ui;
+
+	if (!ui->frame || !display_is_of_cycles(ui->plan, id))
+		return false;
+	if (grid->known_item != item)
+		grid->quiet = display_is_quiet(ui->frame, place->scope, place->index);
+	grid->known_item = item;
+	return grid->quiet;
+}
+
+static int channels_of(const struct plan *plan, const struct place *place)
+{
+	int count = 0;
+
+	for (int i = 0; place->scope == SCOPE_SOCKET && i < plan->n_channels; i++)
+		count += plan->channels[i].socket == place->index;
+	return place->scope == SCOPE_SYSTEM ? plan->n_channels : count;
+}
+
+static void fill_bar(const struct grid *grid, int item, enum metric_id id, double value,
+		     struct table_cell *cell)
+{
+	const struct plan *plan = grid->view.ui->plan;
+	enum unit unit = plan_metric(plan, id)->unit;
+
+	cell->share = unit == UNIT_CELSIUS ? value / 100 : value;
+	cell->style = scale_severity(id, value);
+	if (unit == UNIT_BYTES_PER_S) {
+		cell->share /= grid->full_bytes_per_s * larger(1, channels_of(plan, &grid->rows[item].place));
+		cell->style = id == METRIC_WRITE_BYTES ? STYLE_WRITE : STYLE_READ;
+	}
+}
+
+static void fill_cell(void *owner, int item, const struct table_column *column, struct table_cell *cell)
+{
+	struct grid *grid = owner;
+	struct ui *ui = grid->view.ui;
+	enum metric_id id = column->id;
+	const struct metric *metric = plan_metric(ui->plan, id);
+	struct cell value;
+
+	if (column->kind == COLUMN_TEXT) {
+		cell->text = grid->rows[item].label;
+		cell->style = item < grid->table.n_fixed ? STYLE_BOLD : STYLE_LABEL;
+		return;
+	}
+	value = cell_at(grid, item, id);
+	if (column->kind == COLUMN_BAR) {
+		if (!value.missing && !means_little(grid, item, id))
+			fill_bar(grid, item, id, value.value, cell);
+		return;
+	}
+	if (means_little(grid, item, id))
+		cell->style = STYLE_DIM;
+	else if (scale_severity(id, value.value) == STYLE_BAD && !is_loss(id))
+		cell->style = STYLE_ALERT;
+	ui_format(ui, metric->unit, &value, cell);
+	if (value.missing && !(ui->plan->notice.code && value.missing == ui->plan->absent[METRIC_IPC]))
+		ui_note_missing(ui,
+				value.missing == REASON_OFFLINE ? grid->rows[item].label : metric->heading,
+				value.missing);
+}
+
+static double sort_key(void *owner, int item, const struct table_column *column)
+{
+	struct grid *grid = owner;
+	struct cell value;
+
+	if (column->kind == COLUMN_TEXT)
+		return item;
+	value = cell_at(grid, item, column->id);
+	grid->known_item = -1;
+	if (value.missing || means_little(grid, item, column->id))
+		return NAN;
+	return is_loss(column->id) ? value.numerator : value.value;
+}
+
+/* A list of numbers finds those places; other text finds labels. */
+static bool matches(void *owner, int item, const char *find)
+{
+	const struct grid *grid = owner;
+	const struct ui *ui = grid->view.ui;
+	const struct grid_row *row = &grid->rows[item];
+	struct idlist numbers;
+
+	if (!*find)
+		return true;
+	numbers = (struct idlist){ 0 };
+	if (!idlist_parse(&numbers, find) || idlist_next(&numbers, 0) < 0)
+		return table_text_matches(row->label, find);
+	return idlist_has(&numbers, row->place.scope == SCOPE_CHANNEL ?
+					    ui->plan->channels[row->place.index].number :
+					    machine_number(ui->machine, row->place.scope, row->place.index));
+}
+
+static const struct table_source source = { .cell = fill_cell, .key = sort_key, .matches = matches };
+
+static bool is_shown(const struct grid *grid, enum scope scope, int index)
+{
+	const struct session *session = grid->view.ui->session;
+	bool offered = scope == SCOPE_SYSTEM || scope == SCOPE_CPU;
+
+	for (int i = 1; !offered && i < grid->table.n_columns; i++)
+		offered = frame_offers(session->frame, scope, index, grid->table.columns[i].id);
+	if (!offered || scope == SCOPE_SYSTEM || scope >= SCOPE_CPU || scope != grid->scope)
+		return offered &&
+		       selection_shows(session->options, session->machine, session->plan, scope, index);
+	for (int cpu = frame_first_cpu(session->frame, scope, index); cpu >= 0;
+	     cpu = frame_next_cpu(session->frame, scope, cpu))
+		if (selection_shows(session->options, session->machine, session->plan, SCOPE_CPU, cpu))
+			return true;
+	return false;
+}
+
+static void add_rows(struct grid *grid, enum scope scope)
+{
+	const struct ui *ui = grid->view.ui;
+	struct table *table = &grid->table;
+
+	for (int index = 0; index < plan_places(ui->plan, ui->machine, scope); index++) {
+		struct grid_row *row = &grid->rows[table->n_items];
+
+		if (!is_shown(grid, scope, index))
+			continue;
+		row->place = (struct place){ scope, index };
+		table->columns[0].width =
+			larger(table->columns[0].width,
+			       display_place(row->label, ui->machine, ui->plan, scope, index));
+		table->n_items++;
+	}
+}
+
+static void list_rows(struct grid *grid)
+{
+	struct table *table = &grid->table;
+
+	table->n_items = table->columns[0].width = 0;
+	add_rows(grid, SCOPE_SYSTEM);
+	if (grid->scope != SCOPE_SOCKET)
+		add_rows(grid, SCOPE_SOCKET);
+	if (grid->scope != SCOPE_KIND && grid->scope != SCOPE_CHANNEL)
+		add_rows(grid, SCOPE_KIND);
+	table->n_fixed = table->n_items;
+	add_rows(grid, grid->scope);
+	table->noun = "channels";
+	for (int i = 0; i < ARRAY_SIZE(groupings); i++)
+		table->noun = groupings[i].scope == grid->scope ? groupings[i].noun : table->noun;
+	table_rewind(table);
+}
+
+bool grid_open(struct grid *grid, enum scope scope)
+{
+	const struct ui *ui = grid->view.ui;
+	int most = 1 + ui->machine->count[SCOPE_SOCKET] + KIND_LIMIT + ui->machine->count[SCOPE_CPU] +
+		   ui->plan->n_channels;
+
+	grid->view.table = &grid->table;
+	grid->table.source = &source;
+	grid->table.owner = grid;
+	grid->scope = scope;
+	grid->rows = calloc((size_t)most, sizeof *grid->rows);
+	return grid->rows;
+}
+
+void grid_close(struct view *view)
+{
+	struct grid *grid = (struct grid *)view;
+
+	table_free(&grid->table);
+	free(grid->rows);
+}
+
+static void add_column(struct grid *grid, const struct grid_column *column)
+{
+	const struct ui *ui = grid->view.ui;
+	const struct metric *metric = plan_metric(ui->plan, column->id);
+
+	table_add_column(&grid->table,
+			 (struct table_column){
+				 .heading = metric->heading,
+				 .unit = scale_unit(metric->unit),
+				 .width = display_width(metric->unit) +
+					  (column->id == METRIC_L3_MPI || column->id == METRIC_L2_MPI),
+				 .priority = column->priority,
+				 .id = column->id,
+			 });
+	if (column->bar_priority && plan_has(ui->plan, column->id))
+		table_add_column(&grid->table, (struct table_column){ .kind = COLUMN_BAR,
+								      .width = BAR_LEAST,
+								      .most = BAR_MOST,
+								      .priority = column->bar_priority,
+								      .id = column->id });
+}
+
+void grid_set_columns(struct grid *grid, const struct grid_column *columns, bool keep_absent)
+{
+	struct table *table = &grid->table;
+
+	table->n_columns = table->sort = table->skipped_columns = 0;
+	table->reversed = false;
+	grid->view.metrics = (struct metric_set){ 0 };
+	table_add_column(table, (struct table_column){ .kind = COLUMN_TEXT });
+	for (; columns->id; columns++) {
+		grid->view.metrics.has[columns->id] = true;
+		/* IPC stays, since its absence is the news. */
+		if (keep_absent || plan_has(grid->view.ui->plan, columns->id) || columns->id == METRIC_IPC)
+			add_column(grid, columns);
+	}
+	list_rows(grid);
+}
+
+bool grid_sort_by(struct grid *grid, enum metric_id id)
+{
+	for (int i = 1; i < grid->table.n_columns; i++) {
+		if (grid->table.columns[i].id == (int)id && plan_has(grid->view.ui->plan, id)) {
+			table_sort_by(&grid->table, i);
+			return true;
+		}
+	}
+	return false;
+}
+
+static void regroup(struct grid *grid, int step)
+{
+	const struct machine *machine = grid->view.ui->machine;
+	int at = 0;
+
+	while (groupings[at].scope != grid->scope)
+		at++;
+	do
+		at = (at + step + ARRAY_SIZE(groupings)) % ARRAY_SIZE(groupings);
+	while (machine->count[groupings[at].scope] < (groupings[at].scope == SCOPE_KIND ? 2 : 1));
+	grid->scope = groupings[at].scope;
+	list_rows(grid);
+}
+
+bool grid_key(struct view *view, int key)
+{
+	struct grid *grid = (struct grid *)view;
+
+	if (key == 'g' || key == 'G')
+		regroup(grid, key == 'g' ? 1 : -1);
+	else if (key == PRESS_ENTER && table_selected(&grid->table) >= 0)
+		ui_switch(view->ui, VIEW_TASKS, grid->rows[table_selected(&grid->table)].place);
+	else
+		return false;
+	return true;
+}
+
+void grid_draw(struct view *view, struct area area)
+{
+	struct grid *grid = (struct grid *)view;
+	struct table *table = &grid->table;
+
+	grid->known_item = -1;
+	if (grid->scope != SCOPE_CHANNEL)
+		table->remark = is_loss(table->columns[table->sort].id) ? "by cycles lost a second" : NULL;
+	table_draw(table, &view->ui->canvas, area);
+}

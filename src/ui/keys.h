@@ -1,0 +1,31 @@
+/* A key is a byte of text, or one of these. */
+#ifndef PCMTOP_UI_KEYS_H
+#define PCMTOP_UI_KEYS_H
+
+enum press {
+	PRESS_NONE = -1,
+	PRESS_TAB = '\t',
+	PRESS_ENTER = '\n',
+	PRESS_REDRAW = '\f',
+	PRESS_KILL_LINE = 'U' - '@',
+	PRESS_ESCAPE = 27,
+	PRESS_BACKSPACE = 127,
+	PRESS_UP = 256,
+	PRESS_DOWN,
+	PRESS_LEFT,
+	PRESS_RIGHT,
+	PRESS_SHIFT_LEFT,
+	PRESS_SHIFT_RIGHT,
+	PRESS_PAGE_UP,
+	PRESS_PAGE_DOWN,
+	PRESS_HOME,
+	PRESS_END,
+	PRESS_BACK_TAB,
+	PRESS_HELP,
+	PRESS_FIND,
+	PRESS_SORT,
+	PRESS_QUIT,
+	PRESS_OTHER,
+};
+
+#endif

@@ -1,0 +1,104 @@
+#include "ui/map_layout.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "ui/canvas.h"
+
+struct size {
+	enum map_detail detail;
+	int symbols; /* a cell's width, with MAP_SYMBOL */
+	int core_gap;
+	bool headed, spaced; /* spaced: an empty row between sockets */
+};
+
+static int compare_cells(const void *first, const void *second, void *context)
+{
+	const struct machine *machine = context;
+	int a = ((const struct map_cell *)first)->cpu, b = ((const struct map_cell *)second)->cpu;
+	static const enum scope scopes[] = { SCOPE_SOCKET, SCOPE_CORE };
+
+	for (int i = 0; i < ARRAY_SIZE(scopes); i++) {
+		unsigned in_a = (unsigned)machine->cpus[a].in[scopes[i]],
+			 in_b = (unsigned)machine->cpus[b].in[scopes[i]];
+
+		if (in_a != in_b)
+			return in_a < in_b ? -1 : 1;
+	}
+	return a - b;
+}
+
+void map_order(const struct machine *machine, struct map_cell *cells, int count)
+{
+	qsort_r(cells, (size_t)count, sizeof *cells, compare_cells, (void *)machine);
+}
+
+static int threads_from(const struct machine *machine, const struct map_cell *cells, int count, int first)
+{
+	int core = machine->cpus[cells[first].cpu].in[SCOPE_CORE], end = first + 1;
+
+	while (core >= 0 && end < count && machine->cpus[cells[end].cpu].in[SCOPE_CORE] == core)
+		end++;
+	return end - first;
+}
+
+/* Returns the height. A row holds a multiple of `step` cores where it can, so that CPUs are easy to count. */
+static int place(const struct machine *machine, struct map_cell *cells, int count, const struct size *size,
+		 const struct map_layout *layout, int width)
+{
+	int core_width = larger(1, machine->threads_per_core) * layout->cell_width + size->core_gap;
+	int cores = (width - layout->margin + size->core_gap) / core_width, step = cores >= 16 ? 8 :
+										   cores >= 4  ? 2 :
+												 1;
+	int right = smaller(width, layout->margin + larger(1, cores / step * step) * core_width);
+	int x = 0, y = -1 - size->spaced;
+
+	for (int i = 0, threads; i < count; x += size->core_gap) {
+		bool new_socket = !i || machine->cpus[cells[i].cpu].in[SCOPE_SOCKET] !=
+						machine->cpus[cells[i - 1].cpu].in[SCOPE_SOCKET];
+
+		threads = threads_from(machine, cells, count, i);
+		y += new_socket ? size->headed + size->spaced : 0;
+		if (new_socket || x + threads * layout->cell_width > right)
+			x = right;
+		for (; threads > 0; threads--, i++, x += layout->cell_width) {
+			if (x + layout->cell_width > right)
+				x = layout->margin, y++;
+			cells[i].x = x;
+			cells[i].y = y;
+		}
+	}
+	return larger(0, y + 1);
+}
+
+struct map_layout map_lay_out(const struct machine *machine, struct map_cell *cells, int count,
+			      int value_width, int width, int height)
+{
+	static const struct size sizes[] = {
+		{ MAP_NUMBER_AND_VALUE, 0, 1, true, true }, { MAP_VALUE, 0, 1, true, true },
+		{ MAP_VALUE, 0, 1, true, false },	    { MAP_SYMBOL, 2, 1, true, false },
+		{ MAP_SYMBOL, 1, 1, true, false },	    { MAP_SYMBOL, 1, 1, false, false },
+		{ MAP_SYMBOL, 1, 0, true, false },	    { MAP_SYMBOL, 1, 0, false, false },
+	};
+	int number_width = snprintf(NULL, 0, "%d", machine->ids[SCOPE_CPU][machine->count[SCOPE_CPU] - 1]);
+	int socket_width = snprintf(NULL, 0, "s%d ", machine->count[SCOPE_SOCKET] - 1);
+	struct map_layout layout = { 0 };
+
+	for (const struct size *size = sizes; size < sizes + ARRAY_SIZE(sizes); size++) {
+		bool numbered = size->detail == MAP_NUMBER_AND_VALUE;
+
+		layout = (struct map_layout){
+			.detail = size->detail,
+			.cell_width = size->symbols ? size->symbols :
+						      value_width + 1 + numbered * (number_width + 1),
+			.margin =
+				numbered || width < 30 ? 0 : number_width + 1 + !size->headed * socket_width,
+			.headed = size->headed,
+		};
+		layout.height = place(machine, cells, count, size, &layout, width);
+		if (layout.height <= height && layout.margin + layout.cell_width <= width)
+			break;
+	}
+	return layout;
+}

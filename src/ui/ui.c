@@ -1,0 +1,228 @@
+/* Which view and which sample are on the screen. */
+#include "ui/ui.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "output/scope_label.h"
+#include "run/live.h"
+
+/* A replay steps through its file, and needs only enough moments for the widest chart. */
+#define REPLAY_HISTORY_BYTES (2048 * sizeof(struct moment))
+
+static const struct view_type *const view_types[VIEW_COUNT] = {
+	[VIEW_CORES] = &view_cores, [VIEW_MEMORY] = &view_memory, [VIEW_MAP] = &view_map,
+	[VIEW_TASKS] = &view_tasks, [VIEW_POWER] = &view_power,
+};
+
+static bool open_views(struct ui *ui)
+{
+	for (int id = 0; id < VIEW_COUNT; id++) {
+		struct view *view = ui->views[id] = calloc(1, view_types[id]->size);
+
+		if (!view)
+			return false;
+		view->type = view_types[id];
+		view->ui = ui;
+		if (view->type->open && !view->type->open(view))
+			return false;
+	}
+	return true;
+}
+
+struct ui *ui_new(struct session *session)
+{
+	struct ui *ui = calloc(1, sizeof *ui);
+	char label[SCOPE_LABEL_SIZE];
+
+	if (!ui)
+		return NULL;
+	ui->session = session;
+	ui->machine = session->machine;
+	ui->plan = session->plan;
+	ui->own_share = -1;
+	if (scope_label(ui->machine, ui->plan, label))
+		snprintf(ui->scope, sizeof ui->scope, "Counting %s", label);
+	ui->history = session->playback ? history_new(0, REPLAY_HISTORY_BYTES) :
+					  history_new(snapshot_size(ui->plan), HISTORY_BYTES);
+	if (ui->history && open_views(ui))
+		return ui;
+	ui_free(ui);
+	return NULL;
+}
+
+void ui_free(struct ui *ui)
+{
+	if (!ui)
+		return;
+	if (ui->view && ui->view->type->leave)
+		ui->view->type->leave(ui->view);
+	for (int id = 0; id < VIEW_COUNT && ui->views[id]; id++) {
+		if (ui->views[id]->type->close)
+			ui->views[id]->type->close(ui->views[id]);
+		free(ui->views[id]);
+	}
+	history_free(ui->history);
+	frame_free(ui->past);
+	canvas_free(&ui->canvas);
+	free(ui);
+}
+
+void ui_begin(struct ui *ui)
+{
+	const struct options *options = ui->session->options;
+
+	ui_switch(ui,
+		  options->tasks  ? VIEW_TASKS :
+		  options->memory ? VIEW_MEMORY :
+				    VIEW_CORES,
+		  (struct place){ 0 });
+}
+
+void ui_recount(struct ui *ui)
+{
+	struct session *session = ui->session;
+	bool waiting = false;
+
+	if (!session->sampler)
+		return;
+	sampler_select(session->sampler, ui->view->counts_nothing_more ? NULL : &ui->view->metrics);
+	FOR_EACH_METRIC(id, ui->plan)
+		waiting |= ui->frame && ui->view->metrics.has[id] &&
+			   frame_cell(session->frame, SCOPE_SYSTEM, 0, id).missing == REASON_STANDBY;
+	if (waiting && session->live)
+		live_sample_soon(session->live);
+}
+
+void ui_switch(struct ui *ui, enum view_id id, struct place focus)
+{
+	struct view *view = ui->views[id];
+
+	if (view == ui->view)
+		return;
+	if (ui->view && ui->view->type->leave)
+		ui->view->type->leave(ui->view);
+	ui->view = view;
+	ui->focus = focus;
+	ui->help_top = 0;
+	ui_recount(ui);
+	if (view->table)
+		table_invalidate(view->table);
+	if (view->type->enter)
+		view->type->enter(view);
+}
+
+static void show(struct ui *ui, const struct frame *frame, int64_t number)
+{
+	if (number != ui->shown + 1 || frame == ui->past)
+		ui->headline = (struct headline){ 0 };
+	ui->frame = frame;
+	ui->shown = number;
+	ui->in_history = number != ui->held;
+	headline_update(&ui->headline, frame);
+	if (ui->view->table)
+		table_invalidate(ui->view->table);
+}
+
+bool ui_sample(struct ui *ui, const struct sample *sample)
+{
+	history_add(ui->history, sample);
+	if (ui->paused)
+		return false;
+	ui->held = history_newest(ui->history);
+	show(ui, sample->frame, ui->held);
+	if (ui->view->type->sample)
+		ui->view->type->sample(ui->view, sample);
+	return true;
+}
+
+void ui_look_back(struct ui *ui, int64_t number)
+{
+	int64_t oldest = history_oldest(ui->history), newest = history_newest(ui->history);
+
+	if (!ui->frame)
+		return;
+	if (!ui->past)
+		ui->past = frame_new(ui->machine, ui->plan);
+	if (!ui->past) {
+		ui_say(ui, "There is no memory left to show the history");
+		return;
+	}
+	number = number < oldest ? oldest : number > newest ? newest : number;
+	history_compute(ui->history, number, ui->past);
+	ui->paused = true;
+	show(ui, ui->past, number);
+}
+
+void ui_resume(struct ui *ui)
+{
+	ui->paused = false;
+	show(ui, ui->session->frame, history_newest(ui->history));
+}
+
+void ui_say(struct ui *ui, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(ui->message, sizeof ui->message, format, arguments);
+	va_end(arguments);
+}
+
+void ui_note(struct ui *ui, const char *format, ...)
+{
+	va_list arguments;
+
+	if (ui->note[0])
+		return;
+	va_start(arguments, format);
+	vsnprintf(ui->note, sizeof ui->note, format, arguments);
+	va_end(arguments);
+}
+
+void ui_note_missing(struct ui *ui, const char *what, enum reason reason)
+{
+	bool starting = reason == REASON_STANDBY && !ui->paused && ui->session->live;
+
+	if (reason && reason != REASON_IDLE && reason != REASON_NOT_AT_SCOPE && !starting)
+		ui_note(ui, "%s is missing: %s", what, reason_text(reason));
+}
+
+void ui_format(struct ui *ui, enum unit unit, const struct cell *value, struct table_cell *cell)
+{
+	display_value(cell->digits, unit, value);
+	cell->text = cell->digits;
+	cell->suffix = display_suffix(value);
+	cell->style = value->missing ? STYLE_DIM : cell->style;
+	ui->marks |= value->marks & MARK_PARTIAL ? value->marks & ~MARK_SCALED : value->marks;
+}
+
+int ui_explain(struct ui *ui, struct area area, const char *cause, const char *remedy)
+{
+	struct canvas *canvas = &ui->canvas;
+	int margin = area.height > 6 && canvas->width >= 40;
+	int y = canvas_wrap(canvas, area, margin, area.top + margin, STYLE_BOLD, cause);
+
+	if (*remedy) {
+		canvas_wrap(canvas, area, margin, y, STYLE_BOLD, "Fix:");
+		y = canvas_wrap(canvas, area, margin + 5, y, STYLE_PLAIN, remedy);
+	}
+	if (ui->session->live) {
+		canvas_wrap(canvas, area, margin, y, STYLE_BOLD, "See:");
+		y = canvas_wrap(canvas, area, margin + 5, y, STYLE_PLAIN,
+				"pcmtop -doctor for details, pcmtop -demo for a tour on modelled hardware");
+	}
+	return y == area.top + margin ? 0 : smaller(y + margin - area.top, area.height);
+}
+
+void ui_explain_absence(struct ui *ui, struct area area, const char *what, enum metric_id id)
+{
+	const struct plan *plan = ui->plan;
+	enum reason reason = plan->absent[id];
+	char cause[256];
+
+	snprintf(cause, sizeof cause, "%s is missing: %s", what,
+		 reason == REASON_NOT_ASKED && !ui->session->live ? "it is not in this recording" :
+								    reason_text(reason));
+	ui_explain(ui, area, cause, reason == plan->absent[METRIC_IPC] ? plan->notice.remedy : "");
+}

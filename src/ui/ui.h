@@ -1,0 +1,96 @@
+/* What is on the screen, and what the keys do to it. It draws on a canvas, and knows no terminal. */
+#ifndef PCMTOP_UI_UI_H
+#define PCMTOP_UI_UI_H
+
+#include "run/session.h"
+#include "ui/headline.h"
+#include "ui/history.h"
+#include "ui/view.h"
+
+struct place {
+	enum scope scope;
+	int index;
+};
+
+enum prompt {
+	PROMPT_NONE,
+	PROMPT_FIND,
+	PROMPT_DELAY,
+	PROMPT_TIME
+};
+
+struct ui {
+	/* For views: */
+	struct session *session;
+	const struct machine *machine;
+	const struct plan *plan;
+	struct canvas canvas;
+	const struct frame *frame; /* the one to show; NULL until the first sample */
+	bool in_history; /* it is not that of the view's latest `sample` call */
+	struct place focus; /* what the user pressed Enter on to come here; otherwise the system */
+
+	/* The rest is the screen's own. */
+	struct view *views[VIEW_COUNT], *view;
+	struct history *history;
+	struct frame *past;
+	int64_t shown, held; /* numbers in the history: of `frame`, and of the last sample given to a view */
+	bool paused, helping, quit;
+	int help_top, help_page;
+	struct headline headline;
+	enum prompt prompt;
+	char typed[FIND_SIZE];
+	char message[256]; /* shown until the next key */
+	char scope[1400];
+	double own_share; /* of a CPU, that pcmtop itself uses; negative until it is known */
+
+	/* Gathered while drawing. */
+	unsigned marks;
+	char note[512];
+	int note_rows;
+};
+
+/* NULL without memory. Size the canvas before drawing. */
+struct ui *ui_new(struct session *session);
+void ui_free(struct ui *ui);
+
+void ui_begin(struct ui *ui);
+
+/* True if the screen needs drawing. */
+bool ui_sample(struct ui *ui, const struct sample *sample);
+void ui_key(struct ui *ui, int key);
+void ui_draw(struct ui *ui);
+
+/* Shows a sample of the history, and pauses there; or goes back to the present. */
+void ui_look_back(struct ui *ui, int64_t number);
+void ui_resume(struct ui *ui);
+
+/* ui_time.c: the keys that pause, step, seek and set the pace; the answers to their prompts; and their line.
+ */
+bool ui_time_key(struct ui *ui, int key);
+void ui_set_delay(struct ui *ui, const char *word);
+void ui_go_to_time(struct ui *ui, const char *word);
+void ui_draw_timeline(struct ui *ui, int y);
+
+/* help.c */
+void ui_draw_help(struct ui *ui, struct area area);
+
+/* For views: */
+void ui_switch(struct ui *ui, enum view_id view, struct place focus);
+void ui_recount(struct ui *ui);
+void ui_say(struct ui *ui, const char *format, ...) PRINTF_LIKE(2);
+
+/* While drawing: a figure as text, noted for the legend of marks. */
+void ui_format(struct ui *ui, enum unit unit, const struct cell *value, struct table_cell *cell);
+
+/* While drawing: a line under the view. The first one given wins. */
+void ui_note(struct ui *ui, const char *format, ...) PRINTF_LIKE(2);
+void ui_note_missing(struct ui *ui, const char *what, enum reason reason);
+
+/* For a view with nothing to show: the cause and the fix, either of which may be empty, and a pointer to
+ * -demo. Returns the rows that it took. */
+int ui_explain(struct ui *ui, struct area area, const char *cause, const char *remedy);
+
+/* The same, for a metric that the plan lacks. */
+void ui_explain_absence(struct ui *ui, struct area area, const char *what, enum metric_id id);
+
+#endif

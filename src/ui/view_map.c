@@ -1,0 +1,367 @@
+/* The Map view: one cell a CPU, coloured by one metric. */
+#include <math.h>
+#include <stdio.h>
+
+#include "base/array.h"
+#include "output/selection.h"
+#include "ui/map_layout.h"
+#include "ui/scale.h"
+#include "ui/ui.h"
+
+#define NO_CURSOR (-1)
+
+/* The levels are `step` apart from `base`. A step of 0 follows the highest value. */
+struct colouring {
+	enum metric_id id;
+	double base, step;
+};
+
+static const struct colouring usual[] = {
+	{ METRIC_L3_LOSS, 0, 0.1 }, { METRIC_L2_LOSS, 0, 0.1 },	     { METRIC_IPC, 0, 0.5 },
+	{ METRIC_UTIL, 0, 0.2 },    { METRIC_ACTIVE_GHZ, 1.5, 0.5 }, { METRIC_CELSIUS, 40, 10 },
+	{ METRIC_L3_MISSES, 0, 0 }, { METRIC_REMOTE_SHARE, 0, 0.2 }, { METRIC_BACKEND, 0, 0.2 },
+	{ METRIC_C6, 0, 0.2 },
+};
+
+struct map {
+	struct view view;
+	int n_cells, n_colourings, chosen;
+	struct map_cell *cells;
+	struct colouring colourings[ARRAY_SIZE(usual) + METRIC_LIMIT];
+	struct colouring now; /* the chosen one, with its step */
+	struct map_layout layout;
+	struct area area; /* of the cells */
+	int cursor, top;
+};
+
+static void offer(struct map *map, struct colouring colouring)
+{
+	const struct session *session = map->view.ui->session;
+	bool offered = false;
+
+	for (int i = 0; i < map->n_cells && !offered; i++)
+		offered = frame_offers(session->frame, SCOPE_CPU, map->cells[i].cpu, colouring.id);
+	for (int i = 0; i < map->n_colourings; i++)
+		offered &= map->colourings[i].id != colouring.id;
+	if (offered)
+		map->colourings[map->n_colourings++] = colouring;
+}
+
+static void choose(struct map *map, int step)
+{
+	map->chosen = (map->chosen + step + map->n_colourings) % map->n_colourings;
+	map->view.metrics = (struct metric_set){ 0 };
+	map->view.metrics.has[map->colourings[map->chosen].id] = true;
+}
+
+static bool open_map(struct view *view)
+{
+	struct map *map = (struct map *)view;
+	const struct ui *ui = view->ui;
+	struct selection selection;
+
+	map->cursor = NO_CURSOR;
+	map->cells = calloc((size_t)ui->machine->count[SCOPE_CPU], sizeof *map->cells);
+	if (!map->cells)
+		return false;
+	for (int cpu = 0; cpu < ui->machine->count[SCOPE_CPU]; cpu++)
+		if (selection_shows(ui->session->options, ui->machine, ui->plan, SCOPE_CPU, cpu))
+			map->cells[map->n_cells++].cpu = cpu;
+	map_order(ui->machine, map->cells, map->n_cells);
+	for (int i = 0; i < ARRAY_SIZE(usual); i++)
+		offer(map, usual[i]);
+	selection_make(&selection, ui->session->options, ui->plan, metric_grid);
+	for (int i = 0; i < selection.count; i++)
+		offer(map, (struct colouring){ .id = selection.ids[i] });
+	if (map->n_colourings)
+		choose(map, 0);
+	return true;
+}
+
+static void close_map(struct view *view)
+{
+	free(((struct map *)view)->cells);
+}
+
+static const struct metric *metric_of(const struct map *map)
+{
+	return plan_metric(map->view.ui->plan, map->now.id);
+}
+
+static struct cell value_at(const struct map *map, enum scope scope, int index)
+{
+	return frame_cell(map->view.ui->frame, scope, index, map->now.id);
+}
+
+static bool means_little(const struct map *map, int cpu)
+{
+	const struct ui *ui = map->view.ui;
+
+	return display_is_of_cycles(ui->plan, map->now.id) && display_is_quiet(ui->frame, SCOPE_CPU, cpu);
+}
+
+/* The cell with the highest value that means something, or NO_CURSOR. */
+static int find_highest(const struct map *map)
+{
+	double highest = -INFINITY;
+	int found = NO_CURSOR;
+
+	for (int i = 0; i < map->n_cells; i++) {
+		struct cell value = value_at(map, SCOPE_CPU, map->cells[i].cpu);
+
+		if (!value.missing && value.value > highest && !means_little(map, map->cells[i].cpu)) {
+			highest = value.value;
+			found = i;
+		}
+	}
+	return found;
+}
+
+static uint32_t symbol_of(const struct canvas *canvas, int level)
+{
+	return (uint32_t)(canvas->unicode ? L"▁▂▄▆█" : L"_:+#@")[level];
+}
+
+static void draw_cell(struct map *map, int at, int y)
+{
+	struct ui *ui = map->view.ui;
+	const struct map_cell *cell = &map->cells[at];
+	struct cell value = value_at(map, SCOPE_CPU, cell->cpu);
+	int level = (int)fmax(0, fmin((value.value - map->now.base) / map->now.step + 1e-9, HEAT_LEVELS - 1));
+	bool faint = value.missing || means_little(map, cell->cpu), tiled = map->layout.detail != MAP_SYMBOL;
+	enum style style = at == map->cursor ? STYLE_REVERSE :
+			   faint	     ? STYLE_DIM :
+					       (enum style)((tiled ? STYLE_TILE : STYLE_HEAT) + level);
+	int end = cell->x + map->layout.cell_width - 1;
+	struct table_cell text = { 0 };
+
+	ui_note_missing(ui, metric_of(map)->heading, value.missing);
+	ui_format(ui, metric_of(map)->unit, &value, &text);
+	canvas_repeat(&ui->canvas, cell->x, y, style,
+		      tiled					    ? ' ' :
+		      !faint					    ? symbol_of(&ui->canvas, level) :
+		      value.missing && value.missing != REASON_IDLE ? '-' :
+								      L'·',
+		      map->layout.cell_width);
+	if (!tiled)
+		return;
+	canvas_right(&ui->canvas, end, y, style, text.text);
+	canvas_repeat(&ui->canvas, end, y, style, (uint32_t)text.suffix, 1);
+	*number_fixed(text.digits, ui->machine->ids[SCOPE_CPU][cell->cpu], 0) = '\0';
+	if (map->layout.detail == MAP_NUMBER_AND_VALUE)
+		canvas_text(&ui->canvas, cell->x, y, style, text.digits);
+}
+
+/* "Socket 1  34%". Returns the next x. */
+static int draw_summary(struct map *map, int x, int y, enum scope scope, int index)
+{
+	struct ui *ui = map->view.ui;
+	struct cell value = value_at(map, scope, index);
+	struct table_cell text = { 0 };
+
+	display_place(text.digits, ui->machine, ui->plan, scope, index);
+	x = canvas_text(&ui->canvas, x, y, STYLE_BOLD, text.digits);
+	ui_format(ui, metric_of(map)->unit, &value, &text);
+	x = canvas_text(&ui->canvas, x + 2, y, STYLE_PLAIN, text.text);
+	return canvas_repeat(&ui->canvas, x, y, STYLE_PLAIN, (uint32_t)text.suffix, 1);
+}
+
+static void draw_labels(struct map *map, int at, int y)
+{
+	struct ui *ui = map->view.ui;
+	int cpu = map->cells[at].cpu, socket = ui->machine->cpus[cpu].in[SCOPE_SOCKET];
+	bool first = !at || ui->machine->cpus[map->cells[at - 1].cpu].in[SCOPE_SOCKET] != socket;
+	char label[NUMBER_SIZE];
+
+	if (first && map->layout.headed && y > map->area.top) {
+		if (socket >= 0)
+			draw_summary(map, 0, y - 1, SCOPE_SOCKET, socket);
+		else
+			canvas_text(&ui->canvas, 0, y - 1, STYLE_BOLD, "Offline");
+	}
+	if (!map->layout.margin)
+		return;
+	snprintf(label, sizeof label, "%d ", ui->machine->ids[SCOPE_CPU][cpu]);
+	canvas_right(&ui->canvas, map->layout.margin, y, STYLE_LABEL, label);
+	snprintf(label, sizeof label, "s%d", socket);
+	if (first && !map->layout.headed && socket >= 0)
+		canvas_text(&ui->canvas, 0, y, STYLE_BOLD, label);
+}
+
+static void draw_legend(struct map *map, int y)
+{
+	struct ui *ui = map->view.ui;
+	struct canvas *canvas = &ui->canvas;
+	bool tiled = map->layout.detail != MAP_SYMBOL;
+	int x = canvas_text(canvas, 0, y, STYLE_BOLD, metric_of(map)->heading);
+
+	for (int level = 0; level < HEAT_LEVELS; level++) {
+		struct cell edge = { .value = map->now.base + map->now.step * larger(1, level) };
+		char text[DISPLAY_SIZE];
+
+		display_value(text, metric_of(map)->unit, &edge);
+		x = canvas_repeat(canvas, x + 2, y, (enum style)((tiled ? STYLE_TILE : STYLE_HEAT) + level),
+				  tiled ? ' ' : symbol_of(canvas, level), 2);
+		x = canvas_text(canvas, x + 1, y, STYLE_PLAIN, level ? "" : "<");
+		x = canvas_text(canvas, canvas_text(canvas, x, y, STYLE_PLAIN, text), y, STYLE_PLAIN,
+				level ? "+" : "");
+	}
+	x = canvas_text(canvas, x + 1, y, STYLE_DIM, scale_unit(metric_of(map)->unit));
+	if (display_is_of_cycles(ui->plan, map->now.id))
+		canvas_text(canvas, x + 1, y, STYLE_DIM, tiled ? "dim: idle" : "· idle");
+}
+
+static void draw_detail(struct map *map, int y, int highest)
+{
+	struct canvas *canvas = &map->view.ui->canvas;
+	int at = map->cursor == NO_CURSOR ? highest : map->cursor, x = 0;
+	char text[64];
+
+	if (at != NO_CURSOR) {
+		x = canvas_text(canvas, 0, y, STYLE_DIM, map->cursor == NO_CURSOR ? "Highest: " : "Cursor: ");
+		x = draw_summary(map, x, y, SCOPE_CPU, map->cells[at].cpu) + 2;
+	}
+	if (map->layout.height <= map->area.height) {
+		canvas_fit(canvas, x, y, canvas->width - x, STYLE_DIM, metric_of(map)->help);
+		return;
+	}
+	snprintf(text, sizeof text, "rows %d-%d of %d", map->top + 1, map->top + map->area.height,
+		 map->layout.height);
+	canvas_text(canvas, x, y, STYLE_DIM, text);
+}
+
+static void draw_cells(struct map *map)
+{
+	struct area area = map->area;
+
+	if (map->cursor != NO_CURSOR)
+		map->top = clamp(map->top, map->cells[map->cursor].y - area.height + 1,
+				 map->cells[map->cursor].y - map->layout.headed);
+	map->top = clamp(map->top, 0, map->layout.height - area.height);
+	for (int i = 0; i < map->n_cells; i++) {
+		int row = map->cells[i].y - map->top;
+
+		if (row < 0 || row >= area.height)
+			continue;
+		if (map->cells[i].x == map->layout.margin)
+			draw_labels(map, i, area.top + row);
+		draw_cell(map, i, area.top + row);
+	}
+}
+
+static void draw(struct view *view, struct area area)
+{
+	struct map *map = (struct map *)view;
+	struct ui *ui = view->ui;
+	int legend = area.height >= 3, detail = area.height >= 6, highest;
+
+	if (!map->n_colourings) {
+		ui_explain(ui, area,
+			   target_is_tasks(&ui->plan->target) ?
+				   "There is no map: a process is counted as a whole, not CPU by CPU" :
+			   map->n_cells ? "There is no map: nothing is counted for single CPUs" :
+					  "There is no map: the options hide every CPU",
+			   "");
+		return;
+	}
+	if (!ui->frame)
+		return;
+	map->now = map->colourings[map->chosen];
+	highest = find_highest(map);
+	if (!map->now.step) {
+		double value =
+			highest == NO_CURSOR ? 0 : value_at(map, SCOPE_CPU, map->cells[highest].cpu).value;
+
+		map->now.step = scale_round_up(fmax(value, 1e-3) / HEAT_LEVELS);
+	}
+	map->area = (struct area){ area.top + legend, area.height - legend - detail };
+	map->layout = map_lay_out(ui->machine, map->cells, map->n_cells, display_width(metric_of(map)->unit),
+				  ui->canvas.width, map->area.height);
+	if (map->layout.height < map->area.height)
+		map->area = (struct area){ map->area.top + 1, map->area.height - 1 };
+	if (legend)
+		draw_legend(map, area.top);
+	draw_cells(map);
+	if (detail)
+		draw_detail(map, area.top + area.height - 1, highest);
+}
+
+/* The nearest cell so many rows away. */
+static int cell_beyond(const struct map *map, int rows)
+{
+	int step = rows < 0 ? -1 : 1, at = map->cursor, x = map->cells[at].x;
+
+	for (int next = at; next >= 0 && next < map->n_cells; next += step) {
+		bool new_row = map->cells[next].y != map->cells[at].y;
+
+		if (new_row && !rows)
+			break;
+		rows -= new_row ? step : 0;
+		if (new_row || abs(map->cells[next].x - x) < abs(map->cells[at].x - x))
+			at = next;
+	}
+	return at;
+}
+
+static bool move_cursor(struct map *map, int key)
+{
+	int page = larger(1, map->area.height);
+	int rows = (key == PRESS_DOWN || key == 'j') - (key == PRESS_UP || key == 'k') +
+		   page * ((key == PRESS_PAGE_DOWN) - (key == PRESS_PAGE_UP));
+	int cells = (key == ']') - (key == '[') + map->n_cells * ((key == PRESS_END) - (key == PRESS_HOME));
+
+	if (!rows && !cells)
+		return false;
+	if (map->cursor == NO_CURSOR) {
+		map->cursor = 0;
+		if (abs(rows + cells) == 1)
+			return true;
+	}
+	map->cursor = clamp(cells ? map->cursor + cells : cell_beyond(map, rows), 0, map->n_cells - 1);
+	return true;
+}
+
+static bool press(struct view *view, int key)
+{
+	struct map *map = (struct map *)view;
+	int step = (key == 'm' || key == 's' || key == '>' || key == PRESS_SORT) -
+		   (key == 'M' || key == 'S' || key == '<');
+
+	if (!map->n_colourings || !view->ui->frame)
+		return false;
+	if (step) {
+		choose(map, step);
+		ui_recount(view->ui);
+	} else if (key == PRESS_ENTER) {
+		int at;
+
+		map->now = map->colourings[map->chosen];
+		at = map->cursor == NO_CURSOR ? find_highest(map) : map->cursor;
+		ui_switch(view->ui, VIEW_TASKS, (struct place){ SCOPE_CPU, map->cells[larger(0, at)].cpu });
+	} else if (key == PRESS_ESCAPE) {
+		map->cursor = NO_CURSOR;
+	} else {
+		return move_cursor(map, key);
+	}
+	return true;
+}
+
+static const struct hint hints[] = {
+	{ "m", "Metric", "Colour by the next metric; M by the one before" },
+	{ "↑↓[]", "Cursor", "Move the cursor from CPU to CPU" },
+	{ "Enter", NULL, "The tasks on the CPU under the cursor, or on the highest" },
+	{ NULL, NULL, NULL },
+};
+
+const struct view_type view_map = {
+	.name = "Map",
+	.about =
+		"One cell for each CPU, by socket, with the threads of a core side by side. Where a cell has no "
+		"room for its CPU's number, the margin has that of the row's first.",
+	.hints = hints,
+	.size = sizeof(struct map),
+	.open = open_map,
+	.close = close_map,
+	.draw = draw,
+	.key = press,
+};
