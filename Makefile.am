@@ -16,11 +16,11 @@ libcore_la_SOURCES =
 libprogram_a_SOURCES =
 unit_tests =
 script_tests =
-dist_man_MANS =
-dist_doc_DATA =
+dist_man_MANS = man/pcmtop.1
+dist_doc_DATA = README NEWS docs/architecture.md docs/hardware.md docs/logging.md
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE .clang-format .clang-tidy .flake8 mypy.ini
+EXTRA_DIST = LICENSE quickstart .clang-format .clang-tidy .flake8 mypy.ini
 
 # libcore is everything up to the frame. It never prints, exits, or changes limits or signals.
 libcore_la_LIBADD = $(SENSORS_LIBS)
@@ -47,3 +47,4 @@ include src/ui/local.mk
 include tests/local.mk
 include tests/arm/local.mk
 include tests/testbed/local.mk
+include tools/local.mk

@@ -109,7 +109,8 @@ char *number_fixed(char *to, double value, int decimals)
 
 char *number_significant(char *to, double value, int digits, int least_decimals)
 {
-	double size = __builtin_fabs(value), enough = powers_of_ten[digits - 1];
+	double size = __builtin_fabs(value),
+	       enough = powers_of_ten[digits - 1] - 0.05; /* what rounds up to it */
 	int decimals = least_decimals;
 
 	while (size != 0 && decimals < MOST_DECIMALS && size * powers_of_ten[decimals] < enough)

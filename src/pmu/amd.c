@@ -35,7 +35,7 @@ static const struct event zen4_l3_miss = RAW("ls_dmnd_fills_from_sys, sources be
 
 static const struct recipe zen2_fills[] = { FILL_RECIPES(&zen2_l3_miss), END_OF_RECIPES };
 static const struct recipe zen3_fills[] = { FILL_RECIPES(&zen3_l3_miss), END_OF_RECIPES };
-static const struct recipe numa[] = { REMOTE_RECIPE(0, &local_dram, &remote_dram), END_OF_RECIPES };
+static const struct recipe numa[] = { REMOTE_RECIPE(&local_dram, &remote_dram), END_OF_RECIPES };
 
 /* Waits for a load from any level: an upper bound on both losses. */
 static const struct event load_stalls = RAW("ex_no_retire.load_not_complete", 0xa2d6);

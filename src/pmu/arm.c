@@ -56,6 +56,7 @@ static const struct recipe early_n2_topdown[] = { TOPDOWN(1, 3, 1) };
 #define CORE(slots, topdown) { .counters = 6, .width = (slots), .cycles = &cycles, .recipes = { base, topdown } }
 
 const struct core_table arm_pmuv3 = CORE(0, generic_topdown);
+const struct core_table arm_neoverse_n1 = CORE(0, NULL);
 const struct core_table arm_neoverse_v1 = CORE(8, v1_topdown);
 const struct core_table arm_neoverse_n2_early = CORE(5, early_n2_topdown);
 const struct core_table arm_neoverse_n2 = CORE(5, n2_topdown);

@@ -35,8 +35,8 @@ struct core_table {
 	RECIPE(METRIC_L##level##_HIT, flags, caveat, TOP(hits, 1), BOTTOM(hits, 1), BOTTOM(misses, 1))
 #define LOOKUP_RECIPE(level, flags, caveat, lookups, misses) \
 	RECIPE(METRIC_L##level##_HIT, flags, caveat, TOP(lookups, 1), TOP(misses, -1), BOTTOM(lookups, 1))
-#define REMOTE_RECIPE(flags, local, remote) \
-	RECIPE(METRIC_REMOTE_SHARE, flags, "Demand loads only. Those that another cache answers are left out.", \
+#define REMOTE_RECIPE(local, remote) \
+	RECIPE(METRIC_REMOTE_SHARE, 0, "Demand loads only. Those that another cache answers are left out.", \
 	       TOP(remote, 1), BOTTOM(local, 1), BOTTOM(remote, 1))
 
 /* Stalls on an L2 miss contain those on an L3 miss. */
@@ -72,12 +72,12 @@ struct core_table {
 
 extern const struct core_table intel_architectural, intel_core2, intel_dunnington, intel_nehalem,
 	intel_sandy_bridge, intel_ivy_bridge, intel_ivy_bridge_ep, intel_haswell, intel_haswell_ep,
-	intel_broadwell_ep, intel_skylake, intel_skylake_sp, intel_ice_lake, intel_ice_lake_sp,
-	intel_golden_cove, intel_golden_cove_sp, intel_lion_cove, intel_gracemont, intel_crestmont,
-	intel_crestmont_sp, intel_skymont, intel_skymont_lunar;
+	intel_skylake, intel_skylake_sp, intel_ice_lake, intel_ice_lake_sp, intel_golden_cove,
+	intel_golden_cove_sp, intel_lion_cove, intel_gracemont, intel_crestmont, intel_crestmont_sp,
+	intel_skymont, intel_skymont_lunar;
 extern const struct core_table amd_architectural, amd_zen1, amd_zen2, amd_zen3, amd_zen4, amd_zen5;
-extern const struct core_table arm_pmuv3, arm_neoverse_v1, arm_neoverse_n2_early, arm_neoverse_n2,
-	arm_neoverse_v2;
+extern const struct core_table arm_pmuv3, arm_neoverse_n1, arm_neoverse_v1, arm_neoverse_n2_early,
+	arm_neoverse_n2, arm_neoverse_v2;
 extern const struct core_table generic_core;
 
 /* What the core PMU does not count: the msr PMU's clocks, and the scheduler's CPU time for tasks. */

@@ -89,10 +89,13 @@ static const struct event l2_requests = RAW("L2_RQSTS.REFERENCES", 0xff24);
 static const struct event l2_request_misses = RAW("L2_RQSTS.MISS", 0x3f24);
 static const struct event uops_l2_hit = LOW("MEM_LOAD_UOPS_RETIRED.L2_HIT", 0x02d1);
 static const struct event uops_l2_miss = LOW("MEM_LOAD_UOPS_RETIRED.L2_MISS", 0x10d1);
+
+/* While one of these runs, the kernel leaves a thread two counters. So the pair has a group to itself, counted on demand. */
+#define LED(title, code, first) { .name = (title), .config = (code), .counters = LOW_FOUR_COUNTERS, .leader = (first) }
 static const struct event ivb_local = LOW("MEM_LOAD_UOPS_LLC_MISS_RETIRED.LOCAL_DRAM", 0x03d3);
-static const struct event ivb_remote = LOW("MEM_LOAD_UOPS_LLC_MISS_RETIRED.REMOTE_DRAM", 0x0cd3);
+static const struct event ivb_remote = LED("MEM_LOAD_UOPS_LLC_MISS_RETIRED.REMOTE_DRAM", 0x0cd3, &ivb_local);
 static const struct event hsw_local = LOW("MEM_LOAD_UOPS_L3_MISS_RETIRED.LOCAL_DRAM", 0x01d3);
-static const struct event hsw_remote = LOW("MEM_LOAD_UOPS_L3_MISS_RETIRED.REMOTE_DRAM", 0x04d3);
+static const struct event hsw_remote = LED("MEM_LOAD_UOPS_L3_MISS_RETIRED.REMOTE_DRAM", 0x04d3, &hsw_local);
 
 #define SPLIT_CAVEAT "Measured stalls on L2 misses, split between L3 and memory as if a miss cost seven hits."
 #define SPLIT_STALLS TOP(&l2_pending, 1), BOTTOM(CYCLES, 1), OVER(LOOKUPS, 1), OVER(MISSES, 6)
@@ -108,9 +111,8 @@ static const struct recipe ivy_bridge_l2[] = {
 static const struct recipe haswell_l2[] = {
 	LOOKUP_RECIPE(2, 0, REQUESTS_CAVEAT, &l2_requests, &l2_request_misses), END_OF_RECIPES,
 };
-static const struct recipe ivy_bridge_numa[] = { REMOTE_RECIPE(RECIPE_WITHOUT_SMT, &ivb_local, &ivb_remote), END_OF_RECIPES };
-static const struct recipe haswell_numa[] = { REMOTE_RECIPE(RECIPE_WITHOUT_SMT, &hsw_local, &hsw_remote), END_OF_RECIPES };
-static const struct recipe broadwell_numa[] = { REMOTE_RECIPE(0, &hsw_local, &hsw_remote), END_OF_RECIPES };
+static const struct recipe ivy_bridge_numa[] = { REMOTE_RECIPE(&ivb_local, &ivb_remote), END_OF_RECIPES };
+static const struct recipe haswell_numa[] = { REMOTE_RECIPE(&hsw_local, &hsw_remote), END_OF_RECIPES };
 
 /* Top-down from ordinary events, Sandy Bridge to Cascade Lake */
 
@@ -160,7 +162,7 @@ static const struct recipe loads[] = {
 	MISS_RECIPES(2, INSTRUCTIONS, 0, LOADS_CAVEAT, TOP(&l2_miss, 1)),
 	END_OF_RECIPES,
 };
-static const struct recipe numa[] = { REMOTE_RECIPE(0, &local_dram, &remote_dram), END_OF_RECIPES };
+static const struct recipe numa[] = { REMOTE_RECIPE(&local_dram, &remote_dram), END_OF_RECIPES };
 
 static const struct event skl_stalls_l2 = RAW("CYCLE_ACTIVITY.STALLS_L2_MISS", 0x050005a3);
 static const struct event skl_stalls_l3 = RAW("CYCLE_ACTIVITY.STALLS_L3_MISS", 0x060006a3);
@@ -217,7 +219,6 @@ const struct core_table intel_ivy_bridge = BRIDGE(ivy_bridge_l2);
 const struct core_table intel_ivy_bridge_ep = BRIDGE(ivy_bridge_l2, ivy_bridge_numa);
 const struct core_table intel_haswell = BRIDGE(haswell_l2);
 const struct core_table intel_haswell_ep = BRIDGE(haswell_l2, haswell_numa);
-const struct core_table intel_broadwell_ep = BRIDGE(haswell_l2, broadwell_numa);
 const struct core_table intel_skylake = CORE(4, 8, 4, skylake_stalls, loads, skylake_topdown);
 const struct core_table intel_skylake_sp = CORE(4, 8, 4, skylake_stalls, loads, skylake_topdown, numa);
 const struct core_table intel_ice_lake = CORE(8, 0, 5, ice_lake_stalls, loads, slots_topdown);

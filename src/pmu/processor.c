@@ -11,7 +11,7 @@
 	{ .name = (title), .vendor = (maker), .family = (number), .models = (list), .platform = &(uncore), .core = __VA_ARGS__ }
 #define INTEL(...) ROW(VENDOR_INTEL, 6, __VA_ARGS__)
 #define AMD(...) ROW(VENDOR_AMD, __VA_ARGS__)
-#define ARM(title, parts, ...) ROW(VENDOR_ARM, 0x41, title, parts, platform_arm, __VA_ARGS__)
+#define ARM(...) ROW(VENDOR_ARM, 0x41, __VA_ARGS__)
 
 const struct processor processors[] = {
 	INTEL("Core 2", "0F 16 17", platform_none, &intel_core2),
@@ -23,8 +23,7 @@ const struct processor processors[] = {
 	INTEL("Ivy Bridge", "3A", platform_client, &intel_ivy_bridge),
 	INTEL("Ivy Bridge-EP", "3E", platform_ivy_bridge_ep, &intel_ivy_bridge_ep),
 	INTEL("Haswell, Broadwell", "3C 45 46 3D 47", platform_client, &intel_haswell),
-	INTEL("Haswell-EP", "3F", platform_ivy_bridge_ep, &intel_haswell_ep),
-	INTEL("Broadwell-EP, -DE", "4F 56", platform_ivy_bridge_ep, &intel_broadwell_ep),
+	INTEL("Haswell-EP, Broadwell-EP", "3F 4F 56", platform_ivy_bridge_ep, &intel_haswell_ep),
 	INTEL("Skylake to Comet Lake", "4E 5E 66 8E 9E A5 A6", platform_client, &intel_skylake),
 	INTEL("Skylake-SP, Cascade Lake", "55", platform_skylake_sp, &intel_skylake_sp),
 	INTEL("Ice, Tiger, Rocket Lake", "7D 7E 8C 8D A7", platform_client, &intel_ice_lake),
@@ -47,12 +46,12 @@ const struct processor processors[] = {
 	AMD(0x1a, "Zen 5", "00-2F 40-4F 60-7F D0-D7", platform_zen5, &amd_zen5),
 	AMD(0, "Other AMD", NULL, platform_none, &amd_architectural),
 
-	ARM("Neoverse N1", "D0C", &arm_pmuv3),
-	ARM("Neoverse V1", "D40", &arm_neoverse_v1),
-	ARM("Neoverse N2 before r0p3", "D49", &arm_neoverse_n2_early, .before_revision = 3),
-	ARM("Neoverse N2", "D49", &arm_neoverse_n2),
-	ARM("Neoverse V2", "D4F", &arm_neoverse_v2),
-	ARM("Other Arm", NULL, &arm_pmuv3),
+	ARM("Neoverse N1", "D0C", platform_none, &arm_neoverse_n1),
+	ARM("Neoverse V1", "D40", platform_none, &arm_neoverse_v1),
+	ARM("Neoverse N2 before r0p3", "D49", platform_yitian, &arm_neoverse_n2_early, .before_revision = 3),
+	ARM("Neoverse N2", "D49", platform_yitian, &arm_neoverse_n2),
+	ARM("Neoverse V2", "D4F", platform_grace, &arm_neoverse_v2),
+	ARM("Other Arm", NULL, platform_none, &arm_pmuv3),
 
 	ROW(VENDOR_OTHER, 0, "Any other", NULL, platform_none, &generic_core),
 };

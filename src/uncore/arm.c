@@ -23,5 +23,6 @@ static const struct uncore_unit grace = {
 	.recipes = { scf_recipes }, .renumber = true,
 };
 
-const struct platform platform_arm = { .units = { &yitian, &grace } };
+const struct platform platform_yitian = { .units = { &yitian } };
+const struct platform platform_grace = { .units = { &grace } };
 /* clang-format on */

@@ -41,7 +41,7 @@ extern const struct platform platform_none, platform_nehalem, platform_nehalem_e
 	platform_alder_lake, platform_meteor_lake, platform_sandy_bridge_ep, platform_ivy_bridge_ep,
 	platform_skylake_sp, platform_ice_lake_sp, platform_sapphire_rapids, platform_granite_rapids,
 	platform_sierra_forest, platform_intel_aliases, platform_zen1, platform_zen2, platform_zen4,
-	platform_zen5, platform_arm;
+	platform_zen5, platform_yitian, platform_grace;
 
 /* Energy and sleep states, which the kernel names alike on every model of a vendor. */
 extern const struct platform intel_power, amd_power;

@@ -1,0 +1,146 @@
+/* Topology, sensors and sysfs encodings, on a scripted host. */
+#include <errno.h>
+#include <stdlib.h>
+
+#include "machine/discover.h"
+#include "machine/sensor_map.h"
+#include "machine/sysfs_pmu.h"
+#include "support/rig.h"
+#include "support/testing.h"
+
+static struct pcmtop_error error;
+
+static void finish(struct scripted *scripted, struct machine *machine)
+{
+	machine_free(machine);
+	assert_int_equal(scripted->open_handles, 0);
+	scripted->host.destroy(&scripted->host);
+}
+
+TEST(package_ids_become_dense_socket_numbers_in_their_order)
+{
+	struct scripted *scripted = scripted_new(small_server);
+	struct machine *machine;
+
+	for (int cpu = 0; cpu < 8; cpu++)
+		scripted_file(scripted, cpu < 4 ? "8442" : "36",
+			      CPU_FOLDER "/cpu%d/topology/physical_package_id", cpu);
+	machine = machine_discover(&scripted->host, &error);
+	assert_int_equal(machine->count[SCOPE_SOCKET], 2);
+	assert_int_equal(machine->count[SCOPE_CORE], 4);
+	assert_int_equal(machine->threads_per_core, 2);
+	assert_int_equal(machine->cpus[0].in[SCOPE_SOCKET], 1);
+	assert_int_equal(machine->cpus[7].in[SCOPE_SOCKET], 0);
+	assert_near(machine->nominal_hz, 2e9);
+	assert_int_equal(machine->memory_mts, 2500);
+	finish(scripted, machine);
+}
+
+TEST(an_offline_cpu_keeps_its_index_and_finds_its_socket_by_its_node)
+{
+	struct scripted *scripted = scripted_new(small_server);
+	struct machine *machine;
+
+	scripted_set_online(scripted, 0, false);
+	scripted_set_online(scripted, 5, false);
+	machine = machine_discover(&scripted->host, &error);
+	assert_int_equal(machine->count[SCOPE_CPU], 8);
+	assert_int_equal(machine_online_cpus(machine), 6);
+	assert_int_equal(machine->cpus[0].in[SCOPE_SOCKET], 0);
+	assert_int_equal(machine->cpus[5].in[SCOPE_SOCKET], 1);
+	assert_int_equal(machine->cpus[5].in[SCOPE_CORE], -1);
+	finish(scripted, machine);
+}
+
+TEST(core_types_are_told_apart_by_their_pmus)
+{
+	struct scripted *scripted =
+		scripted_new((struct script){ .sockets = 1, .cores = 4, .threads = 1, .no_counters = true });
+	struct machine *machine;
+
+	scripted_file(scripted, "2-3", PMU_FOLDER "/cpu_atom/cpus");
+	scripted_file(scripted, "0-1", PMU_FOLDER "/cpu_core/cpus");
+	machine = machine_discover(&scripted->host, &error);
+	assert_int_equal(machine->count[SCOPE_KIND], 2);
+	assert_string_equal(machine->kinds[machine->cpus[1].in[SCOPE_KIND]].label, "P-core");
+	assert_string_equal(machine->kinds[machine->cpus[2].in[SCOPE_KIND]].label, "E-core");
+	finish(scripted, machine);
+}
+
+/* Zen 1: two nodes in each socket, listed in no order, with an offset in Tctl. */
+static void list_zen_sensors(struct host *host, host_sensor_visitor *visit, void *context)
+{
+	(void)host;
+	visit(context, &(struct sensor){ .chip = "k10temp", .address = 0xd3, .label = "Tdie" });
+	visit(context, &(struct sensor){ .chip = "k10temp", .address = 0xd3, .label = "Tctl" });
+	visit(context, &(struct sensor){ .chip = "k10temp", .address = 0xcb, .label = "Tdie" });
+	visit(context, &(struct sensor){ .chip = "k10temp", .address = 0xdb, .label = "Tccd1" });
+}
+
+TEST(amd_sensors_go_to_the_socket_of_their_node)
+{
+	struct scripted *scripted = scripted_new(small_server);
+	struct machine *machine = machine_discover(&scripted->host, &error);
+	struct sensor_map map;
+
+	scripted->host.list_sensors = list_zen_sensors;
+	map = sensor_map_find(&scripted->host, machine);
+	assert_int_equal(map.sensors[0].scope, SCOPE_SOCKET);
+	assert_int_equal(map.sensors[0].cpu, 4);
+	assert_int_equal(map.sensors[1].scope, SCOPE_COUNT);
+	assert_int_equal(map.sensors[2].cpu, 0);
+	assert_int_equal(map.sensors[3].scope, SCOPE_COUNT);
+	free(map.sensors);
+	finish(scripted, machine);
+}
+
+TEST(split_formats_fill_from_the_low_bits)
+{
+	uint64_t config[CONFIG_WORDS] = { 0 };
+
+	/* Zen 5's writes on channel 11: event 0x2df, mask 0xfff */
+	assert_int_equal(pmu_place_bits("config:0-7,32-37", 0x2df, config), 0);
+	assert_int_equal(pmu_place_bits("config:8-15,24-27", 0xfff, config), 0);
+	assert_int_equal(config[0], 0x20f00ffdf);
+	assert_int_equal(pmu_place_bits("config2:0-63", UINT64_MAX, config), 0);
+	assert_int_equal(config[2], UINT64_MAX);
+	assert_int_equal(pmu_place_bits("config:18", 2, config), -ERANGE);
+	assert_int_equal(pmu_place_bits("config:60-64", 1, config), -EINVAL);
+	assert_int_equal(pmu_place_bits("config3:0-7", 1, config), -EINVAL);
+}
+
+TEST(an_alias_in_mebibytes_counts_64_bytes)
+{
+	struct scripted *scripted = scripted_new(small_server);
+	struct encoding encoding;
+
+	assert_true(pmu_alias(&scripted->host, "uncore_imc_0", "cas_count_write", &encoding));
+	assert_int_equal(encoding.config[0], 0x0c04);
+	assert_int_equal(encoding.counts, COUNTS_BYTES);
+	assert_near(encoding.scale, 64);
+	assert_false(pmu_alias(&scripted->host, "uncore_imc_0", "../type", &encoding));
+	finish(scripted, NULL);
+}
+
+TEST(free_running_boxes_are_not_of_the_controllers_family)
+{
+	assert_int_equal(pmu_box_number("uncore_imc_11", "uncore_imc"), 11);
+	assert_int_equal(pmu_box_number("uncore_imc", "uncore_imc"), 0);
+	assert_int_equal(pmu_box_number("uncore_imc_free_running_0", "uncore_imc"), -1);
+	assert_int_equal(pmu_box_number("uncore_imc", "uncore"), -1);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(package_ids_become_dense_socket_numbers_in_their_order),
+		cmocka_unit_test(an_offline_cpu_keeps_its_index_and_finds_its_socket_by_its_node),
+		cmocka_unit_test(core_types_are_told_apart_by_their_pmus),
+		cmocka_unit_test(amd_sensors_go_to_the_socket_of_their_node),
+		cmocka_unit_test(split_formats_fill_from_the_low_bits),
+		cmocka_unit_test(an_alias_in_mebibytes_counts_64_bytes),
+		cmocka_unit_test(free_running_boxes_are_not_of_the_controllers_family),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,266 @@
+/* The event tables, with libpfm4 as a second opinion on every code that it knows. */
+#include <perfmon/pfmlib.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "base/text.h"
+#include "pmu/processor.h"
+#include "support/testing.h"
+
+#define X86_CONTROL_BITS 0x530000ULL
+
+/* How libpfm spells one of our events in the listed tables (all if NULL). Without a spelling, it must have
+ * none. */
+struct spelling {
+	const char *tables, *ours, *theirs;
+	uint64_t their_code; /* where it differs from ours, for the reason in the comment */
+};
+
+/* clang-format off */
+#define OLD_NAMES " nhm nhm_ex wsm wsm_dp snb snb_ep ivb ivb_ep "
+static const struct spelling spellings[] = {
+	{ NULL, "CPU_CLK_UNHALTED.THREAD_P", "UNHALTED_CORE_CYCLES", 0 },
+	{ NULL, "INST_RETIRED.ANY_P", "INSTRUCTION_RETIRED", 0 },
+	{ NULL, "CPU_CLK_UNHALTED.REF_TSC", "UNHALTED_REFERENCE_CYCLES", 0 },
+	{ NULL, "CPU_CLK_UNHALTED.THREAD_P_ANY", "UNHALTED_CORE_CYCLES:t=1", 0 },
+	{ " core ", "LONGEST_LAT_CACHE.REFERENCE", "L2_RQSTS:SELF:EXCL_PREFETCH:MESI", 0 },
+	{ " core ", "LONGEST_LAT_CACHE.MISS", "L2_RQSTS:SELF:EXCL_PREFETCH:I_STATE", 0 },
+	{ OLD_NAMES, "LONGEST_LAT_CACHE.REFERENCE", "LLC_REFERENCES", 0 },
+	{ OLD_NAMES, "LONGEST_LAT_CACHE.MISS", "LLC_MISSES", 0 },
+	{ NULL, "BUS_TRANS_MEM.SELF", "BUS_TRANS_MEM:SELF:THIS_AGENT", 0 },
+	{ " snb snb_ep ivb ivb_ep ", "INT_MISC.RECOVERY_CYCLES_ANY", "INT_MISC:RECOVERY_CYCLES:t=1", 0 },
+	{ " ivb_ep ", "MEM_LOAD_UOPS_LLC_MISS_RETIRED.LOCAL_DRAM", "MEM_LOAD_UOPS_LLC_MISS_RETIRED:LOCAL_DRAM", 0x01d3 }, /* Intel's list has mask 3 */
+
+	{ NULL, "ex_ret_instr", "RETIRED_INSTRUCTIONS", 0 },
+	{ NULL, "ls_not_halted_cyc", "CYCLES_NOT_IN_HALT", 0 },
+	{ " amd64_fam17h_zen1 ", "ls_dmnd_fills_from_sys.local_l2", NULL, 0 }, /* only likwid lists event 0x43 for Zen 1 */
+	{ " amd64_fam17h_zen1 ", "ls_dmnd_fills_from_sys.local_ccx", NULL, 0 },
+	{ " amd64_fam17h_zen1 ", "ls_refills_from_sys, sources beyond the CCX", NULL, 0 },
+#define ZEN2 "DATA_CACHE_REFILLS_FROM_SYSTEM:"
+#define FILLS "DEMAND_DATA_CACHE_FILLS_FROM_SYSTEM:"
+	{ " amd64_fam17h_zen2 ", "ls_dmnd_fills_from_sys.local_l2", ZEN2 "MABRESP_LCL_L2", 0 },
+	{ " amd64_fam17h_zen2 ", "ls_dmnd_fills_from_sys.local_ccx", ZEN2 "LS_MABRESP_LCL_CACHE", 0 },
+	{ " amd64_fam17h_zen2 ", "ls_dmnd_fills_from_sys.dram_io_near", ZEN2 "LS_MABRESP_LCL_DRAM", 0 },
+	{ " amd64_fam17h_zen2 ", "ls_dmnd_fills_from_sys.dram_io_far", ZEN2 "LS_MABRESP_RMT_DRAM", 0 },
+	{ NULL, "ls_refills_from_sys, sources beyond the CCX", ZEN2 "LS_MABRESP_LCL_DRAM:LS_MABRESP_RMT_CACHE:LS_MABRESP_RMT_DRAM", 0 },
+	{ NULL, "ls_dmnd_fills_from_sys.local_l2", FILLS "LCL_L2", 0 },
+	{ " amd64_fam19h_zen3 ", "ls_dmnd_fills_from_sys.local_ccx", FILLS "INT_CACHE", 0 },
+	{ " amd64_fam19h_zen3 ", "ls_dmnd_fills_from_sys.dram_io_near", FILLS "MEM_IO_LCL", 0 },
+	{ " amd64_fam19h_zen3 ", "ls_dmnd_fills_from_sys.dram_io_far", FILLS "MEM_IO_RMT", 0 },
+	{ " amd64_fam19h_zen3 ", "ls_dmnd_fills_from_sys, sources beyond the CCX", FILLS "EXT_CACHE_LCL:MEM_IO_LCL:EXT_CACHE_RMT:MEM_IO_RMT", 0 },
+	{ NULL, "ls_dmnd_fills_from_sys.local_ccx", FILLS "LOCAL_CCX", 0 },
+	{ NULL, "ls_dmnd_fills_from_sys.dram_io_near", FILLS "DRAM_IO_NEAR", 0 },
+	{ NULL, "ls_dmnd_fills_from_sys.dram_io_far", FILLS "DRAM_IO_FAR", 0 },
+	{ NULL, "ls_dmnd_fills_from_sys, sources beyond the CCX",
+	  FILLS "NEAR_CACHE_NEAR_FAR:DRAM_IO_NEAR:FAR_CACHE_NEAR_FAR:DRAM_IO_FAR:ALT_MEM_NEAR_FAR", 0 },
+	{ NULL, "ex_no_retire.load_not_complete", "CYCLES_NO_RETIRE:NOT_COMPLETE_MISSING_LOAD", 0 },
+	{ NULL, "ls_not_halted_p0_cyc.p0_freq_cyc", "P0_FREQ_CYCLES_NOT_IN_HALT", 0 },
+	{ NULL, "ex_ret_ops", "RETIRED_OPS", 0 },
+	{ NULL, "de_src_op_disp.all", "OPS_SOURCE_DISPATCHED_FROM_DECODER:DECODER:OPCACHE:LOOP_BUFFER", 0 },
+	{ NULL, "de_no_dispatch_per_slot.no_ops_from_frontend", "DISPATCH_STALLS_1:FE_NO_OPS", 0 },
+	{ NULL, "de_no_dispatch_per_slot.backend_stalls", "DISPATCH_STALLS_1:BE_STALLS", 0 },
+
+	{ " snbep_unc_imc0 ", "UNC_M_ACT_COUNT.ALL", "UNC_M_ACT_COUNT", 0 },
+	{ NULL, "UNC_M_ACT_COUNT.ALL", "UNC_M_ACT_COUNT:RD:WR:BYP", 0 },
+	{ NULL, "UNC_C_TOR_INSERTS, read misses", "UNC_C_TOR_INSERTS:MISS_OPCODE:OPC_DRD", 0 },
+	{ NULL, "UNC_C_TOR_OCCUPANCY, read misses", "UNC_C_TOR_OCCUPANCY:MISS_OPCODE:OPC_DRD", 0 },
+	{ NULL, "UNC_H_REQUESTS, local reads and writes", "UNC_H_REQUESTS:READS_LOCAL+UNC_H_REQUESTS:WRITES_LOCAL", 0 },
+	{ NULL, "UNC_H_REQUESTS, all reads and writes", "UNC_H_REQUESTS:READS+UNC_H_REQUESTS:WRITES", 0 },
+	{ NULL, "UNC_CHA_CLOCKTICKS", "UNC_C_CLOCKTICKS", 0 },
+	{ NULL, "UNC_CHA_TOR_INSERTS, read misses", "UNC_C_TOR_INSERTS:IA_MISS", 0 },
+	{ NULL, "UNC_CHA_TOR_OCCUPANCY, read misses", "UNC_C_TOR_OCCUPANCY:IA_MISS", 0 },
+	{ NULL, "UNC_CHA_REQUESTS, local reads and writes", "UNC_C_REQUESTS:READS_LOCAL:WRITES_LOCAL", 0 },
+	{ NULL, "UNC_CHA_REQUESTS, all reads and writes", "UNC_C_REQUESTS:READS:WRITES", 0 },
+};
+
+/* libpfm's tables, and a model of each. Arm's events are the kernel's aliases, so we have no codes to compare. */
+static const struct model {
+	const char *table;
+	enum vendor vendor;
+	int family, model;
+	const char *uncore; /* the prefix of its uncore tables */
+} models[] = {
+#define INTEL(table, model, uncore) { table, VENDOR_INTEL, 6, model, uncore }
+	INTEL("core", 0x0f, NULL), INTEL("nhm", 0x1a, NULL), INTEL("nhm_ex", 0x2e, NULL), INTEL("wsm", 0x25, NULL),
+	INTEL("wsm_dp", 0x2c, NULL), INTEL("snb", 0x2a, NULL), INTEL("snb_ep", 0x2d, "snbep"), INTEL("ivb", 0x3a, NULL),
+	INTEL("ivb_ep", 0x3e, "ivbep"), INTEL("hsw", 0x3c, NULL), INTEL("hsw_ep", 0x3f, "hswep"), INTEL("bdw", 0x3d, NULL),
+	INTEL("bdw_ep", 0x4f, "bdx"), INTEL("skl", 0x5e, NULL), INTEL("skx", 0x55, "skx"), INTEL("clx", 0x55, NULL),
+	INTEL("icl", 0x7e, NULL), INTEL("icx", 0x6a, NULL), INTEL("spr", 0x8f, NULL),
+	{ "amd64_fam17h_zen1", VENDOR_AMD, 0x17, 0x01, NULL }, { "amd64_fam17h_zen2", VENDOR_AMD, 0x17, 0x31, NULL },
+	{ "amd64_fam19h_zen3", VENDOR_AMD, 0x19, 0x01, NULL }, { "amd64_fam19h_zen4", VENDOR_AMD, 0x19, 0x11, NULL },
+};
+/* clang-format on */
+
+static int compared, disagreements;
+
+static struct spelling spelling_of(const char *table, const char *ours)
+{
+	char word[64];
+
+	snprintf(word, sizeof word, " %s ", table);
+	for (int i = 0; i < ARRAY_SIZE(spellings); i++)
+		if (strcmp(spellings[i].ours, ours) == 0 &&
+		    (!spellings[i].tables || strstr(spellings[i].tables, word)))
+			return spellings[i];
+	return (struct spelling){ NULL, ours, ours, 0 };
+}
+
+/* A plus joins masks that libpfm will not take together. */
+static int encode(const char *table, const char *names, uint64_t *code)
+{
+	char copy[256], name[320], *rest = copy;
+	int result = PFM_SUCCESS;
+
+	TEXT_COPY(copy, names);
+	for (const char *part; result == PFM_SUCCESS && (part = strsep(&rest, "+"));) {
+		uint64_t codes[8] = { 0 };
+		pfm_pmu_encode_arg_t argument = { .codes = codes,
+						  .count = ARRAY_SIZE(codes),
+						  .size = sizeof argument };
+
+		snprintf(name, sizeof name, "%s::%s", table, part);
+		result = pfm_get_os_event_encoding(name, PFM_PLM0 | PFM_PLM3, PFM_OS_NONE, &argument);
+		*code |= codes[0] & ~X86_CONTROL_BITS;
+	}
+	return result;
+}
+
+static void compare(const char *table, const struct event *event)
+{
+	struct spelling spelling = spelling_of(table, event->name);
+	uint64_t code = 0, wanted = spelling.their_code ? spelling.their_code : event->config;
+	int result = encode(table, spelling.theirs ? spelling.theirs : event->name, &code);
+
+	compared++;
+	if (spelling.theirs ? result == PFM_SUCCESS && code == wanted : result != PFM_SUCCESS)
+		return;
+	disagreements++;
+	print_error("%s: %s is %#llx; libpfm says %#llx (%s)\n", table, event->name,
+		    (unsigned long long)event->config, (unsigned long long)code, pfm_strerror(result));
+}
+
+static void compare_lists(const char *table, const struct recipe *const *lists, int n_lists)
+{
+	for (int list = 0; list < n_lists; list++)
+		for (const struct recipe *recipe = lists[list]; recipe && recipe->metric; recipe++)
+			for (const struct term *term = recipe->terms; term < recipe->terms + RECIPE_TERMS;
+			     term++)
+				if (term->event && term->event->kind == EVENT_RAW)
+					compare(table, term->event);
+}
+
+static struct machine machine_of(enum vendor vendor, int family, int model)
+{
+	return (struct machine){ .vendor = vendor, .family = family, .model = model, .kinds[0].pmu = "cpu" };
+}
+
+TEST(built_in_codes_agree_with_libpfm)
+{
+#ifndef __x86_64__
+	skip();
+#endif
+	setenv("LIBPFM_ENCODE_INACTIVE", "1", 1);
+	assert_int_equal(pfm_initialize(), PFM_SUCCESS);
+	for (const struct model *model = models; model < models + ARRAY_SIZE(models); model++) {
+		struct machine machine = machine_of(model->vendor, model->family, model->model);
+		const struct platform *platform = processor_find(&machine, 0)->platform;
+
+		compare_lists(model->table, processor_core_table(&machine, 0)->recipes, RECIPE_LISTS);
+		for (int i = 0; model->uncore && i < PLATFORM_UNITS && platform->units[i]; i++) {
+			const char *box = platform->units[i]->pmu + strlen("uncore_");
+			bool only_one = strcmp(box, "ha") == 0 && strcmp(model->uncore, "snbep") == 0;
+			char table[64];
+
+			snprintf(table, sizeof table, "%s_unc_%s%s", model->uncore,
+				 strcmp(box, "cbox") == 0 ? "cbo" : box, only_one ? "" : "0");
+			compare_lists(table, platform->units[i]->recipes, UNIT_RECIPE_LISTS);
+		}
+	}
+	pfm_terminate();
+	assert_true(compared > 1000);
+	assert_int_equal(disagreements, 0);
+}
+
+static const char *row_for(enum vendor vendor, int family, int model, uint32_t midr)
+{
+	struct machine machine = machine_of(vendor, family, model);
+
+	machine.kinds[0].midr = midr;
+	return processor_find(&machine, 0)->name;
+}
+
+TEST(models_find_their_rows)
+{
+	assert_string_equal(row_for(VENDOR_INTEL, 6, 0x16, 0), "Core 2");
+	assert_string_equal(row_for(VENDOR_INTEL, 6, 0xcf, 0), "Sapphire, Emerald Rapids");
+	assert_string_equal(row_for(VENDOR_INTEL, 6, 0xfe, 0), "Other Intel");
+	assert_string_equal(row_for(VENDOR_INTEL, 19, 0x55, 0), "Other Intel");
+	assert_string_equal(row_for(VENDOR_AMD, 0x19, 0x0f, 0), "Zen 3");
+	assert_string_equal(row_for(VENDOR_AMD, 0x19, 0x10, 0), "Zen 4");
+	assert_string_equal(row_for(VENDOR_AMD, 0x19, 0xa0, 0), "Zen 4");
+	assert_string_equal(row_for(VENDOR_AMD, 0x1a, 0x50, 0), "Other AMD");
+	assert_string_equal(row_for(VENDOR_ARM, 0, 0, 0x410fd492), "Neoverse N2 before r0p3");
+	assert_string_equal(row_for(VENDOR_ARM, 0, 0, 0x410fd493), "Neoverse N2");
+	assert_string_equal(row_for(VENDOR_ARM, 0, 0, 0x411fd490), "Neoverse N2");
+	assert_string_equal(row_for(VENDOR_ARM, 0, 0, 0x480fd490), "Other Arm");
+	assert_string_equal(row_for(VENDOR_OTHER, 7, 1, 0), "Any other");
+}
+
+TEST(a_kernel_older_than_the_processor_gets_only_architectural_events)
+{
+	struct machine machine = machine_of(VENDOR_INTEL, 6, 0xad);
+
+	assert_ptr_equal(processor_core_table(&machine, 0), &intel_golden_cove_sp);
+	machine.kinds[0].generic_driver = true;
+	assert_ptr_equal(processor_core_table(&machine, 0), &intel_architectural);
+}
+
+TEST(every_metric_can_be_named_and_shown)
+{
+	FOR_EACH_BUILT_IN(id) {
+		assert_non_null(metrics[id].help);
+		assert_true(metrics[id].scopes);
+		assert_in_range(strlen(metrics[id].heading), 1, 8);
+		assert_int_equal(metric_find(metrics[id].key), id);
+		assert_int_equal(metric_find(metrics[id].heading), id);
+	}
+}
+
+static void check_recipes(const struct recipe *const *lists, int n_lists)
+{
+	for (int list = 0; list < n_lists; list++)
+		for (const struct recipe *recipe = lists[list]; recipe && recipe->metric; recipe++) {
+			bool has[PART_COUNT] = { false };
+
+			for (int i = 0; i < RECIPE_TERMS; i++)
+				has[recipe->terms[i].part] |= recipe->terms[i].event != NULL;
+			assert_true(has[PART_TOP]);
+			assert_int_equal(has[PART_BOTTOM], metrics[recipe->metric].combine == COMBINE_RATIO);
+			assert_int_equal(has[PART_TIMES], has[PART_OVER]);
+		}
+}
+
+TEST(ratios_have_denominators_and_rates_have_none)
+{
+	for (const struct processor *row = processors; row < processors + n_processors; row++) {
+		check_recipes(row->core->recipes, RECIPE_LISTS);
+		if (row->small_core)
+			check_recipes(row->small_core->recipes, RECIPE_LISTS);
+		for (int i = 0; i < PLATFORM_UNITS && row->platform->units[i]; i++)
+			check_recipes(row->platform->units[i]->recipes, UNIT_RECIPE_LISTS);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(built_in_codes_agree_with_libpfm),
+		cmocka_unit_test(models_find_their_rows),
+		cmocka_unit_test(a_kernel_older_than_the_processor_gets_only_architectural_events),
+		cmocka_unit_test(every_metric_can_be_named_and_shown),
+		cmocka_unit_test(ratios_have_denominators_and_rates_have_none),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
