@@ -1,0 +1,92 @@
+#include "task/columns.h"
+
+static const enum metric_id main_metrics[] = { METRIC_IPC, METRIC_L2_LOSS, METRIC_L3_LOSS, METRIC_NONE };
+
+static const struct metric lost_cycles = {
+	.key = "lost_cycles_per_s",
+	.heading = "LOST",
+	.help = "Cycles stalled on loads that missed L2, whether they hit L3 or not",
+	.unit = UNIT_PER_S,
+	.combine = COMBINE_RATE,
+};
+
+bool task_columns_is_headline(const struct plan *plan, const struct shape *shape)
+{
+	for (int i = 0; i < shape->n_formulas; i++)
+		if (plan->formulas[shape->first_formula + i].metric == METRIC_IPC)
+			return true;
+	return false;
+}
+
+/* What is measured against the wall clock, or needs the SMT sibling, says nothing about a task. */
+static bool suits_a_task(const struct formula *formula)
+{
+	for (int i = 0; i < formula->n_operands; i++)
+		if (formula->operands[i].slot == SLOT_SECONDS)
+			return false;
+	return !(formula->flags & RECIPE_CORE_ONLY);
+}
+
+static void take_metrics(const struct metric_set *offered, int first, int end, struct task_table *table)
+{
+	for (int id = first; id < end && table->n_metrics < TASK_METRIC_LIMIT; id++)
+		if (offered->has[id])
+			table->metrics[table->n_metrics++] = (enum metric_id)id;
+}
+
+void task_columns_choose(const struct plan *plan, struct task_table *table)
+{
+	struct metric_set offered = { 0 };
+
+	for (const struct shape *shape = plan->shapes; shape < plan->shapes + plan->n_shapes; shape++) {
+		const struct formula *formulas = plan->formulas + shape->first_formula;
+
+		if (!task_columns_is_headline(plan, shape))
+			continue;
+		for (const struct formula *formula = formulas; formula < formulas + shape->n_formulas;
+		     formula++)
+			offered.has[formula->metric] |=
+				suits_a_task(formula) &&
+				plan_metric(plan, formula->metric)->scopes >> SCOPE_CPU & 1;
+	}
+	table->n_metrics = 0;
+	for (const enum metric_id *id = main_metrics; *id; id++) {
+		table->metrics[table->n_metrics++] = *id;
+		offered.has[*id] = false;
+	}
+	take_metrics(&offered, METRIC_NAMED, plan->n_metrics, table);
+	take_metrics(&offered, METRIC_NONE + 1, METRIC_NAMED, table);
+}
+
+const struct metric *task_column_metric(const struct plan *plan, const struct task_table *table, int column)
+{
+	if (column < TASK_FIRST_METRIC)
+		return column == TASK_LOST ? &lost_cycles : &metrics[METRIC_CPU_SHARE];
+	return plan_metric(plan, task_column_id(table, column));
+}
+
+enum metric_id task_column_id(const struct task_table *table, int column)
+{
+	if (column < TASK_FIRST_METRIC)
+		return column == TASK_LOST ? METRIC_NONE : METRIC_CPU_SHARE;
+	return (column < TASK_MAIN_COLUMNS ? main_metrics : table->metrics)[column - TASK_FIRST_METRIC];
+}
+
+int task_column_count(const struct task_table *table)
+{
+	int count = TASK_FIRST_METRIC + table->n_metrics;
+
+	return count > TASK_MAIN_COLUMNS ? count : TASK_MAIN_COLUMNS;
+}
+
+int task_column_display(char text[DISPLAY_SIZE], const struct metric *metric, const struct cell *cell)
+{
+	char *end;
+
+	if (metric->unit != UNIT_CPUS || cell->missing)
+		return display_value(text, metric->unit, cell);
+	end = number_fixed(text, cell->value * 100, cell->value < 9.9995);
+	*end++ = '%';
+	*end = '\0';
+	return (int)(end - text);
+}

@@ -1,0 +1,55 @@
+/* A table's rows, added up to lines for people: processes, threads or cgroups. */
+#ifndef PCMTOP_TASK_SUMMARY_H
+#define PCMTOP_TASK_SUMMARY_H
+
+#include "task/columns.h"
+
+#define TASK_ANY_CPU (-1)
+
+/* Below this share of a CPU a task's few cycles are cold wake-ups, so its ratios sort last. */
+#define TASK_NEARLY_IDLE 0.02
+
+enum task_grouping {
+	TASKS_BY_PROCESS,
+	TASKS_BY_THREAD,
+	TASKS_BY_CGROUP
+};
+
+/* Beside the columns: */
+enum {
+	TASK_SORT_ID = -1,
+	TASK_SORT_USER = -2,
+	TASK_SORT_NAME = -3
+};
+
+struct task_query {
+	enum task_grouping grouping;
+	int cpu; /* an index, or TASK_ANY_CPU */
+	int sort; /* a column, highest first; or one of the above, lowest first */
+	bool reversed;
+	/* Unless NULL, only the rows that it accepts count. */
+	bool (*accepts)(const struct task_table *table, const struct task_row *row, const void *context);
+	const void *context;
+};
+
+struct task_line {
+	const struct task_row *row; /* one of its rows, on the CPU where it ran longest */
+	const char *name; /* of the process, thread or cgroup; or what a row of another kind stands for */
+	const char *user;
+	int n_processes, n_threads;
+	struct cell cells[TASK_COLUMN_LIMIT];
+};
+
+/* A zeroed one is empty. It keeps its memory, and points into the table. */
+struct task_summary {
+	int n_lines;
+	struct task_line *lines;
+	struct buffer order, memory;
+};
+
+/* Rows of each other kind make one line. The idle ones come last. False without memory. */
+bool task_summary_make(struct task_summary *summary, const struct task_table *table, const struct plan *plan,
+		       const struct task_query *query);
+void task_summary_free(struct task_summary *summary);
+
+#endif
