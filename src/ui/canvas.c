@@ -5,8 +5,6 @@
 #include <string.h>
 #include <wchar.h>
 
-#define FULL_BLOCK L'█' /* the seven codes after it are each an eighth narrower */
-
 bool canvas_resize(struct canvas *canvas, int width, int height)
 {
 	struct glyph *glyphs =
@@ -34,7 +32,7 @@ void canvas_clear(struct canvas *canvas)
 
 static uint32_t to_ascii(uint32_t code)
 {
-	static const wchar_t ours[] = L"─│━█▒▁▂▃▄▅▆▇←→↑↓▲▼…°·", *const plain = L"-|=#=___ooo#<>^v^v> .";
+	static const wchar_t ours[] = L"─│━█▒▁▂▃▄▅▆▇←→↑↓▲▼…°·▏■▪", *const plain = L"-|=#=___ooo#<>^v^v> .]|:";
 	const wchar_t *found = wcschr(ours, (wchar_t)code);
 
 	return found ? (uint32_t)plain[found - ours] : '?';
@@ -173,17 +171,13 @@ int canvas_wrap(struct canvas *canvas, struct area area, int x, int y, enum styl
 	return y;
 }
 
+/* Full blocks would run together from row to row. */
 void canvas_bar(struct canvas *canvas, int x, int y, int width, enum style style, double share)
 {
-	int eighths = share > 0 ? (int)lround(fmin(share, 1) * width * 8) : 0;
+	int halves = share > 0 ? (int)lround(fmin(share, 1) * width * 2) : 0;
 
-	if (!canvas->unicode) {
-		canvas_repeat(canvas, x, y, style, '|', (eighths + 4) / 8);
-		return;
-	}
-	x = canvas_repeat(canvas, x, y, style, FULL_BLOCK, eighths / 8);
-	if (eighths % 8)
-		canvas_repeat(canvas, x, y, style, (uint32_t)(FULL_BLOCK + 8 - eighths % 8), 1);
+	x = canvas_repeat(canvas, x, y, style, L'■', halves / 2);
+	canvas_repeat(canvas, x, y, style, L'▪', halves % 2);
 }
 
 void canvas_restyle(struct canvas *canvas, int y, enum style style)

@@ -211,16 +211,16 @@ static void add_column(struct grid *grid, const struct grid_column *column)
 {
 	const struct ui *ui = grid->view.ui;
 	const struct metric *metric = plan_metric(ui->plan, column->id);
+	bool wide = column->id == METRIC_L3_MPI || column->id == METRIC_L2_MPI || metric->unit == UNIT_GHZ ||
+		    frame_offers(ui->session->frame, SCOPE_SYSTEM, 0, column->id) & MARK_ESTIMATED;
 
-	table_add_column(&grid->table,
-			 (struct table_column){
-				 .heading = metric->heading,
-				 .unit = scale_unit(metric->unit),
-				 .width = display_width(metric->unit) +
-					  (column->id == METRIC_L3_MPI || column->id == METRIC_L2_MPI),
-				 .priority = column->priority,
-				 .id = column->id,
-			 });
+	table_add_column(&grid->table, (struct table_column){
+					       .heading = metric->heading,
+					       .unit = scale_unit(metric->unit),
+					       .width = display_width(metric->unit) + wide,
+					       .priority = column->priority,
+					       .id = column->id,
+				       });
 	if (column->bar_priority && plan_has(ui->plan, column->id))
 		table_add_column(&grid->table, (struct table_column){ .kind = COLUMN_BAR,
 								      .width = BAR_LEAST,
@@ -236,7 +236,7 @@ void grid_set_columns(struct grid *grid, const struct grid_column *columns, bool
 	table->n_columns = table->sort = table->skipped_columns = 0;
 	table->reversed = false;
 	grid->view.metrics = (struct metric_set){ 0 };
-	table_add_column(table, (struct table_column){ .kind = COLUMN_TEXT });
+	table_add_column(table, (struct table_column){ .heading = "PLACE", .kind = COLUMN_TEXT });
 	for (; columns->id; columns++) {
 		grid->view.metrics.has[columns->id] = true;
 		/* IPC stays, since its absence is the news. */

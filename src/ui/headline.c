@@ -150,14 +150,14 @@ static struct finding narrow(const struct frame *frame, struct finding finding)
 	return finding;
 }
 
-static void choose(struct headline *headline, const struct frame *frame, int64_t now_ns)
+static void choose(struct headline *headline, const struct frame *frame, int64_t now_ns, double pace)
 {
 	struct finding *current = &headline->finding, best = { 0 };
 	double weight = weigh(frame, current, SLACK);
 	/* "All is well" is only ever said of the present sample. */
 	bool may_stay = weight > 0 && current->topic < TOPIC_IDLE;
 
-	if (may_stay && now_ns - headline->chosen_ns < DWELL_NS)
+	if (may_stay && (double)(now_ns - headline->chosen_ns) < DWELL_NS * pace)
 		return;
 	for (enum topic topic = TOPIC_NO_IPC; !best.topic; topic++)
 		best = best_of(frame, topic);
@@ -293,7 +293,8 @@ static void word(struct headline *headline, const struct frame *frame)
 		say_subject(headline, frame, &finding);
 	switch (finding.topic) {
 	case TOPIC_NO_IPC:
-		say(headline, "IPC is missing: %s", notice->code ? notice->cause : reason_text(cell.missing));
+		say(headline, "%s: %s", frame_plan(frame)->denied ? "No IPC" : "IPC is missing",
+		    notice->code ? notice->cause : reason_text(cell.missing));
 		break;
 	case TOPIC_LOSS:
 	case TOPIC_HOT_CPU:
@@ -324,13 +325,13 @@ static void word(struct headline *headline, const struct frame *frame)
 	}
 }
 
-void headline_update(struct headline *headline, const struct frame *frame)
+void headline_update(struct headline *headline, const struct frame *frame, double pace)
 {
 	int64_t now_ns = frame_clocks(frame)->monotonic_ns;
 
-	if (headline->text[0] && now_ns - headline->worded_ns < REWORD_NS)
+	if (headline->text[0] && (double)(now_ns - headline->worded_ns) < REWORD_NS * pace)
 		return;
-	choose(headline, frame, now_ns);
+	choose(headline, frame, now_ns, pace);
 	word(headline, frame);
 	headline->worded_ns = now_ns;
 }

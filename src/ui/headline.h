@@ -32,6 +32,7 @@ struct headline {
 	char text[640];
 };
 
-void headline_update(struct headline *headline, const struct frame *frame);
+/* It changes no faster than can be read while the frames' time passes at this `pace`. With 0 it is exact. */
+void headline_update(struct headline *headline, const struct frame *frame, double pace);
 
 #endif

@@ -15,4 +15,6 @@ libprogram_a_SOURCES += \
 	src/ui/ui.c src/ui/ui.h src/ui/ui_draw.c src/ui/ui_keys.c src/ui/ui_time.c \
 	src/ui/view.h src/ui/view_cores.c src/ui/view_map.c src/ui/view_memory.c src/ui/view_power.c \
 	src/ui/view_tasks.c
+
+unit_tests += tests/test_headline tests/test_layout tests/test_ui
 EXTRA_DIST += tests/support/terminal.py

@@ -11,6 +11,7 @@ struct size {
 	int symbols; /* a cell's width, with MAP_SYMBOL */
 	int core_gap;
 	bool headed, spaced; /* spaced: an empty row between sockets */
+	int row_gap;
 };
 
 static int compare_cells(const void *first, const void *second, void *context)
@@ -43,43 +44,60 @@ static int threads_from(const struct machine *machine, const struct map_cell *ce
 	return end - first;
 }
 
-/* Returns the height. A row holds a multiple of `step` cores where it can, so that CPUs are easy to count. */
+/* Where the rows end, so that those of a socket are equally long. */
+static int right_edge(const struct machine *machine, int count, const struct size *size,
+		      const struct map_layout *layout, int width)
+{
+	int threads = larger(1, machine->threads_per_core),
+	    core_width = threads * layout->cell_width + size->core_gap;
+	int fit = larger(1, (width - layout->margin + size->core_gap) / core_width);
+	int cores = (count - 1) / (threads * larger(1, machine->count[SCOPE_SOCKET])) + 1,
+	    rows = (cores - 1) / fit + 1;
+
+	if (count != machine->count[SCOPE_CORE] * threads)
+		return width;
+	return smaller(width, layout->margin + ((cores - 1) / rows + 1) * core_width);
+}
+
+/* Returns the height. */
 static int place(const struct machine *machine, struct map_cell *cells, int count, const struct size *size,
 		 const struct map_layout *layout, int width)
 {
-	int core_width = larger(1, machine->threads_per_core) * layout->cell_width + size->core_gap;
-	int cores = (width - layout->margin + size->core_gap) / core_width, step = cores >= 16 ? 8 :
-										   cores >= 4  ? 2 :
-												 1;
-	int right = smaller(width, layout->margin + larger(1, cores / step * step) * core_width);
-	int x = 0, y = -1 - size->spaced;
+	int right = right_edge(machine, count, size, layout, width), x = 0, y = 0, bottom = 0;
 
-	for (int i = 0, threads; i < count; x += size->core_gap) {
-		bool new_socket = !i || machine->cpus[cells[i].cpu].in[SCOPE_SOCKET] !=
-						machine->cpus[cells[i - 1].cpu].in[SCOPE_SOCKET];
+	for (int i = 0; i < count; x += size->core_gap) {
+		int threads = threads_from(machine, cells, count, i);
 
-		threads = threads_from(machine, cells, count, i);
-		y += new_socket ? size->headed + size->spaced : 0;
-		if (new_socket || x + threads * layout->cell_width > right)
-			x = right;
+		if (!i || machine->cpus[cells[i].cpu].in[SCOPE_SOCKET] !=
+				  machine->cpus[cells[i - 1].cpu].in[SCOPE_SOCKET]) {
+			x = layout->margin;
+			y = bottom + size->headed + (i && size->spaced);
+		}
 		for (; threads > 0; threads--, i++, x += layout->cell_width) {
-			if (x + layout->cell_width > right)
-				x = layout->margin, y++;
+			if (x > layout->margin && x + threads * layout->cell_width > right) {
+				x = layout->margin;
+				y = bottom + size->row_gap;
+			}
 			cells[i].x = x;
 			cells[i].y = y;
+			bottom = y + layout->cell_height;
 		}
 	}
-	return larger(0, y + 1);
+	return bottom;
 }
 
 struct map_layout map_lay_out(const struct machine *machine, struct map_cell *cells, int count,
 			      int value_width, int width, int height)
 {
 	static const struct size sizes[] = {
-		{ MAP_NUMBER_AND_VALUE, 0, 1, true, true }, { MAP_VALUE, 0, 1, true, true },
-		{ MAP_VALUE, 0, 1, true, false },	    { MAP_SYMBOL, 2, 1, true, false },
-		{ MAP_SYMBOL, 1, 1, true, false },	    { MAP_SYMBOL, 1, 1, false, false },
-		{ MAP_SYMBOL, 1, 0, true, false },	    { MAP_SYMBOL, 1, 0, false, false },
+		{ MAP_NUMBER_AND_VALUE, 0, 2, true, true, 1 },
+		{ MAP_NUMBER_AND_VALUE, 0, 1, true, true, 0 },
+		{ MAP_VALUE, 0, 1, true, true, 0 },
+		{ MAP_VALUE, 0, 1, true, false, 0 },
+		{ MAP_SYMBOL, 2, 1, true, false, 0 },
+		{ MAP_SYMBOL, 1, 1, true, false, 0 },
+		{ MAP_SYMBOL, 1, 0, true, false, 0 },
+		{ MAP_SYMBOL, 1, 0, false, false, 0 },
 	};
 	int number_width = snprintf(NULL, 0, "%d", machine->ids[SCOPE_CPU][machine->count[SCOPE_CPU] - 1]);
 	int socket_width = snprintf(NULL, 0, "s%d ", machine->count[SCOPE_SOCKET] - 1);
@@ -91,7 +109,8 @@ struct map_layout map_lay_out(const struct machine *machine, struct map_cell *ce
 		layout = (struct map_layout){
 			.detail = size->detail,
 			.cell_width = size->symbols ? size->symbols :
-						      value_width + 1 + numbered * (number_width + 1),
+						      value_width + 1 + numbered * (size->row_gap + 1),
+			.cell_height = 1 + numbered,
 			.margin =
 				numbered || width < 30 ? 0 : number_width + 1 + !size->headed * socket_width,
 			.headed = size->headed,

@@ -17,7 +17,7 @@ enum map_detail {
 
 struct map_layout {
 	enum map_detail detail;
-	int cell_width;
+	int cell_width, cell_height;
 	int margin; /* for the labels on the left */
 	bool headed; /* each socket has a row above its cells */
 	int height;

@@ -34,7 +34,7 @@ struct table_cell {
 	char digits[DISPLAY_SIZE];
 	char suffix;
 	enum style style;
-	double share; /* of a bar */
+	double share; /* of a bar, which is left out while its style is plain */
 };
 
 /* `owner` is the table's. */

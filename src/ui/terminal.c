@@ -189,7 +189,8 @@ int terminal_fit(struct terminal *terminal, struct canvas *canvas, struct pcmtop
 
 	if (ioctl(terminal->descriptor, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
 		resize_term(smaller(size.ws_row, SIZE_LIMIT), smaller(size.ws_col, SIZE_LIMIT));
-	canvas->unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+	/* The console's fonts have no eighths of a block. */
+	canvas->unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0 && strcmp(termname(), "linux") != 0;
 	if (!canvas_resize(&terminal->shown, COLS, LINES) || !canvas_resize(canvas, COLS, LINES))
 		return error_no_memory(error);
 	erase();

@@ -3,7 +3,10 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
+#include "base/array.h"
+#include "base/text.h"
 #include "output/scope_label.h"
 #include "run/live.h"
 
@@ -30,9 +33,24 @@ static bool open_views(struct ui *ui)
 	return true;
 }
 
+/* "Intel(R) Xeon(R) Gold 6142 CPU @ 2.60GHz" is "Xeon Gold 6142". */
+static void shorten_brand(char *brand)
+{
+	static const char *const noise[] = { "(R)", "(TM)", " CPU", " Processor", "Intel ", "INTEL " };
+
+	*strchrnul(brand, '@') = '\0';
+	for (int i = 0; i < ARRAY_SIZE(noise); i++)
+		for (char *found; (found = strstr(brand, noise[i]));)
+			memmove(found, found + strlen(noise[i]), strlen(found + strlen(noise[i])) + 1);
+	if (strstr(brand, "-Core") && strrchr(brand, ' '))
+		*strrchr(brand, ' ') = '\0';
+	text_trim(brand);
+}
+
 struct ui *ui_new(struct session *session)
 {
 	struct ui *ui = calloc(1, sizeof *ui);
+	struct machine unlabelled = *session->machine;
 	char label[SCOPE_LABEL_SIZE];
 
 	if (!ui)
@@ -41,7 +59,11 @@ struct ui *ui_new(struct session *session)
 	ui->machine = session->machine;
 	ui->plan = session->plan;
 	ui->own_share = -1;
-	if (scope_label(ui->machine, ui->plan, label))
+	TEXT_COPY(ui->brand, ui->machine->brand);
+	shorten_brand(ui->brand);
+	/* The title and the timeline say that it is modelled. */
+	unlabelled.modelled = false;
+	if (scope_label(&unlabelled, ui->plan, label))
 		snprintf(ui->scope, sizeof ui->scope, "Counting %s", label);
 	ui->history = session->playback ? history_new(0, REPLAY_HISTORY_BYTES) :
 					  history_new(snapshot_size(ui->plan), HISTORY_BYTES);
@@ -114,12 +136,12 @@ void ui_switch(struct ui *ui, enum view_id id, struct place focus)
 
 static void show(struct ui *ui, const struct frame *frame, int64_t number)
 {
-	if (number != ui->shown + 1 || frame == ui->past)
+	if (number != ui->shown && number != ui->shown + 1)
 		ui->headline = (struct headline){ 0 };
 	ui->frame = frame;
 	ui->shown = number;
 	ui->in_history = number != ui->held;
-	headline_update(&ui->headline, frame);
+	headline_update(&ui->headline, frame, ui_pace(ui));
 	if (ui->view->table)
 		table_invalidate(ui->view->table);
 }
@@ -158,6 +180,8 @@ void ui_resume(struct ui *ui)
 {
 	ui->paused = false;
 	show(ui, ui->session->frame, history_newest(ui->history));
+	if (ui->in_history && ui->view->type->sample)
+		live_sample_soon(ui->session->live);
 }
 
 void ui_say(struct ui *ui, const char *format, ...)
@@ -182,7 +206,8 @@ void ui_note(struct ui *ui, const char *format, ...)
 
 void ui_note_missing(struct ui *ui, const char *what, enum reason reason)
 {
-	bool starting = reason == REASON_STANDBY && !ui->paused && ui->session->live;
+	bool starting = reason == REASON_STANDBY && !ui->paused && ui->session->live &&
+			!ui->view->counts_nothing_more;
 
 	if (reason && reason != REASON_IDLE && reason != REASON_NOT_AT_SCOPE && !starting)
 		ui_note(ui, "%s is missing: %s", what, reason_text(reason));

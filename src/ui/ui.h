@@ -40,7 +40,7 @@ struct ui {
 	enum prompt prompt;
 	char typed[FIND_SIZE];
 	char message[256]; /* shown until the next key */
-	char scope[1400];
+	char brand[64], scope[1400];
 	double own_share; /* of a CPU, that pcmtop itself uses; negative until it is known */
 
 	/* Gathered while drawing. */
@@ -67,6 +67,7 @@ void ui_resume(struct ui *ui);
 /* ui_time.c: the keys that pause, step, seek and set the pace; the answers to their prompts; and their line.
  */
 bool ui_time_key(struct ui *ui, int key);
+double ui_pace(const struct ui *ui); /* how fast the time shown passes: 1 live, 0 while it stands */
 void ui_set_delay(struct ui *ui, const char *word);
 void ui_go_to_time(struct ui *ui, const char *word);
 void ui_draw_timeline(struct ui *ui, int y);

@@ -39,8 +39,9 @@ static void draw_title(struct ui *ui, int y)
 	struct stamp stamp = { 0 };
 	const struct piece pieces[] = {
 		{ "pcmtop", NULL, STYLE_BOLD, 0 },
-		{ ui->machine->hostname, NULL, STYLE_LABEL, 3 },
-		{ ui->machine->brand, NULL, STYLE_PLAIN, 5 },
+		ui->machine->modelled ? (struct piece){ "modelled", NULL, STYLE_WARN, 0 } :
+					(struct piece){ ui->machine->hostname, NULL, STYLE_LABEL, 3 },
+		{ ui->brand, NULL, STYLE_PLAIN, 5 },
 		{ summary, NULL, STYLE_PLAIN, 4 },
 		{ pace, NULL, STYLE_PLAIN, 2 },
 		{ stamp.time, NULL, STYLE_PLAIN, 1 },
@@ -106,8 +107,7 @@ static void draw_tabs(struct ui *ui, int y)
 static int list_hints(const struct ui *ui, struct piece pieces[PIECE_LIMIT])
 {
 	const struct playback *playback = ui->session->playback;
-	bool stands = ui->paused ||
-		      (playback && (playback_state(playback).paused || playback_state(playback).at_end));
+
 	int count = 0;
 
 	if (ui->helping) {
@@ -124,7 +124,7 @@ static int list_hints(const struct ui *ui, struct piece pieces[PIECE_LIMIT])
 			pieces[count] = (struct piece){ hint->key, hint->label, STYLE_BOLD, 2 * count };
 			count++;
 		}
-	pieces[count++] = (struct piece){ "Space", stands ? "Play" : "Pause", STYLE_BOLD, 3 };
+	pieces[count++] = (struct piece){ "Space", ui_pace(ui) > 0 ? "Pause" : "Play", STYLE_BOLD, 3 };
 	pieces[count++] = (struct piece){ "←→", playback ? "Step" : "History", STYLE_BOLD, 5 };
 	if (playback)
 		pieces[count++] = (struct piece){ "{}", "Seek", STYLE_BOLD, 5 };
@@ -187,7 +187,7 @@ static void draw_body(struct ui *ui, struct area area)
 	ui->marks = 0;
 	ui->note[0] = '\0';
 	if (playback && playback_state(playback).damage)
-		ui_note(ui, "The recording ends early: %s", playback_state(playback).damage);
+		ui_note(ui, "%s", playback_state(playback).damage);
 	if (ui->helping)
 		ui_draw_help(ui, area);
 	else

@@ -32,6 +32,16 @@ static struct stretch stretch_of(const struct ui *ui)
 	return (struct stretch){ state.first_ns, state.last_ns, state.position_ns };
 }
 
+double ui_pace(const struct ui *ui)
+{
+	struct playback_state state;
+
+	if (!ui->session->playback)
+		return !ui->paused;
+	state = playback_state(ui->session->playback);
+	return state.paused || state.at_end ? 0 : state.speed;
+}
+
 static void step(struct ui *ui, int samples)
 {
 	struct playback *playback = ui->session->playback;
@@ -84,6 +94,7 @@ static void toggle_pause(struct ui *ui)
 		playback_pause(playback, false);
 	} else if (playback) {
 		playback_pause(playback, !playback_state(playback).paused);
+		headline_update(&ui->headline, ui->frame, 0);
 	} else if (ui->paused) {
 		ui_resume(ui);
 	} else {

@@ -145,11 +145,15 @@ static void draw_cell(struct map *map, int at, int y)
 		      map->layout.cell_width);
 	if (!tiled)
 		return;
+	if (map->layout.detail == MAP_NUMBER_AND_VALUE) {
+		char number[NUMBER_SIZE];
+
+		*number_fixed(number, ui->machine->ids[SCOPE_CPU][cell->cpu], 0) = '\0';
+		canvas_text(&ui->canvas, cell->x + 1, y++, style, number);
+		canvas_repeat(&ui->canvas, cell->x, y, style, ' ', map->layout.cell_width);
+	}
 	canvas_right(&ui->canvas, end, y, style, text.text);
 	canvas_repeat(&ui->canvas, end, y, style, (uint32_t)text.suffix, 1);
-	*number_fixed(text.digits, ui->machine->ids[SCOPE_CPU][cell->cpu], 0) = '\0';
-	if (map->layout.detail == MAP_NUMBER_AND_VALUE)
-		canvas_text(&ui->canvas, cell->x, y, style, text.digits);
 }
 
 /* "Socket 1  34%". Returns the next x. */
