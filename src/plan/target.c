@@ -11,21 +11,60 @@
 #include "plan/counters.h"
 
 #define CGROUP_ROOT "/sys/fs/cgroup"
+#define STATUS_SIZE 8192
+
+static bool is_cgroup(struct host *host, const char *folder)
+{
+	char path[PATH_MAX];
+	int handle;
+
+	snprintf(path, sizeof path, "%s/cgroup.procs", folder);
+	handle = host->open_file(host, path);
+	host->close(host, handle);
+	return handle >= 0;
+}
+
+/* Where version 1 is in use, the hierarchy that counters follow is mounted one level down. */
+static const char *cgroup_root(struct host *host)
+{
+	static const char *const roots[] = { CGROUP_ROOT, CGROUP_ROOT "/perf_event", CGROUP_ROOT "/unified" };
+
+	for (int i = 0; i < ARRAY_SIZE(roots); i++)
+		if (is_cgroup(host, roots[i]))
+			return roots[i];
+	return CGROUP_ROOT;
+}
 
 static int open_cgroup(struct host *host, const char *name, struct target_watch *watch,
 		       struct pcmtop_error *error)
 {
-	const char *root = text_starts_with(name, CGROUP_ROOT) ? "" : CGROUP_ROOT "/";
+	const char *root = text_starts_with(name, CGROUP_ROOT) ? "" : cgroup_root(host);
+	const char *below = name + (text_starts_with(name, "0::/") ? strlen("0::") : 0);
 	char path[PATH_MAX];
 
-	snprintf(path, sizeof path, "%s%s", root, name);
+	below += strspn(below, "/");
+	snprintf(path, sizeof path, "%s/%s", root, below);
 	watch->cgroup = host->open_file(host, path);
-	snprintf(path, sizeof path, "%s%s/cgroup.procs", root, name);
+	snprintf(path, sizeof path, "%s/%s/cgroup.procs", root, below);
 	watch->life = watch->cgroup < 0 ? watch->cgroup : host->open_file(host, path);
 	if (watch->life >= 0)
 		return 0;
 	error_set(error, -watch->life, "cannot open the cgroup %s: %s", name, strerror(-watch->life));
-	return error_remedy(error, "give a path below " CGROUP_ROOT ", as /proc/PID/cgroup shows it");
+	return error_remedy(error, "give a path below %s, as /proc/PID/cgroup shows it", cgroup_root(host));
+}
+
+/* /proc answers to the id of any thread, but its end would be taken for the whole process's. */
+static int refuse_thread(struct host *host, int id, int status_file, struct pcmtop_error *error)
+{
+	char text[STATUS_SIZE];
+	const char *line =
+		host_reread_text(host, status_file, text, sizeof text) > 0 ? strstr(text, "\nTgid:") : NULL;
+	long pid = line ? strtol(line + strlen("\nTgid:"), NULL, 10) : id;
+
+	if (pid == id)
+		return 0;
+	error_set(error, ESRCH, "%d is not a process, but a thread of process %ld", id, pid);
+	return error_remedy(error, "give -pid %ld; the Tasks view shows single threads", pid);
 }
 
 int target_open(struct host *host, const struct target *target, struct target_watch *watch,
@@ -44,9 +83,9 @@ int target_open(struct host *host, const struct target *target, struct target_wa
 		return error_set(error, ESRCH, "there is no process %d", target->pid);
 	if (watch->life < 0)
 		return error_set(error, -watch->life, "cannot open %s: %s", path, strerror(-watch->life));
-	return target_gone(host, target, watch) ?
-		       error_set(error, ESRCH, "process %d has ended", target->pid) :
-		       0;
+	if (target_gone(host, target, watch))
+		return error_set(error, ESRCH, "process %d has ended", target->pid);
+	return refuse_thread(host, target->pid, watch->life, error);
 }
 
 void target_close(struct host *host, struct target_watch *watch)
@@ -58,7 +97,7 @@ void target_close(struct host *host, struct target_watch *watch)
 
 bool target_gone(struct host *host, const struct target *target, const struct target_watch *watch)
 {
-	char text[8192];
+	char text[STATUS_SIZE];
 	ssize_t length;
 
 	if (watch->life < 0)
