@@ -13,7 +13,7 @@ static const int main_columns[] = { TASK_CPU_SHARE, TASK_IPC, TASK_L2_LOSS, TASK
 static const struct task_summary *processes_of(struct buffer *out, const struct sample *sample)
 {
 	static struct task_summary summary;
-	const struct task_query query = { .cpu = TASK_ANY_CPU, .sort = TASK_CPU_SHARE };
+	const struct task_query query = { .grouping = TASKS_BY_PROCESS };
 
 	out->failed |= !task_summary_make(&summary, sample->tasks, frame_plan(sample->frame), &query);
 	return &summary;
@@ -43,11 +43,12 @@ static void put_text_line(struct buffer *out, const struct sample *sample, const
 {
 	const struct task_row *row = line->row;
 	const char *cgroup = task_table_text(sample->tasks, row->cgroup);
+	const char *user = task_table_text(sample->tasks, row->user);
 	const char *guess = row->flags & TASK_INHERITED ? "~" : "";
 
 	if (row->kind == TASK_THREAD)
 		buffer_printf(out, " %7d %s%-*s", row->pid, guess, 9 - (int)strlen(guess),
-			      *line->user ? line->user : "-");
+			      *user ? user : "-");
 	else
 		buffer_printf(out, " %7s %-9s", "-", "-");
 	for (int i = 0; i < n_columns; i++) {
@@ -116,7 +117,7 @@ static void put_identity(struct buffer *out, const struct sample *sample, const 
 	}
 	put_number(out, "pid", row->pid);
 	put_string(out, "name", line->name);
-	put_string(out, "user", line->user);
+	put_string(out, "user", task_table_text(sample->tasks, row->user));
 	put_string(out, "cgroup", task_table_text(sample->tasks, row->cgroup));
 	put_number(out, "threads", line->n_threads);
 	put_number(out, "cpu", frame_machine(sample->frame)->ids[SCOPE_CPU][row->cpu]);

@@ -9,4 +9,5 @@ libprogram_a_SOURCES += \
 	src/task/registry.c src/task/registry.h \
 	src/task/ring.c src/task/ring.h \
 	src/task/summary.c src/task/summary.h \
-	src/task/table.c src/task/table.h
+	src/task/table.c src/task/table.h \
+	src/ui/view_tasks.h src/ui/view_tasks_rows.c

@@ -20,7 +20,7 @@ struct span {
 
 static int compare_keys(const struct job *job, const struct task_row *a, const struct task_row *b)
 {
-	if (a->kind != b->kind)
+	if (a->kind != b->kind || job->query->grouping == TASKS_TOGETHER)
 		return COMPARE(a->kind, b->kind);
 	if (job->query->grouping == TASKS_BY_CGROUP)
 		return strcmp(task_table_text(job->table, a->cgroup), task_table_text(job->table, b->cgroup));
@@ -132,7 +132,6 @@ static void make_line(const struct job *job, struct span span, struct task_line 
 		line->n_threads += row == span.first || (*row)->thread_serial != row[-1]->thread_serial;
 	}
 	line->name = name_of(job, line->row);
-	line->user = task_table_text(job->table, line->row->user);
 	line->cells[TASK_CPU_SHARE] = finish_cell((struct cell){ .numerator = seconds, .coverage = 1 },
 						  &metrics[METRIC_CPU_SHARE], job->table->seconds);
 	for (int column = TASK_FIRST_METRIC; column < task_column_count(job->table); column++)
@@ -145,46 +144,13 @@ static void make_line(const struct job *job, struct span span, struct task_line 
 			line->cells[column].marks = (line->cells[column].marks & ~MARK_PARTIAL) | MARK_SCALED;
 }
 
-/* Lines of a higher rank come later, whichever way the order runs. */
-static int rank_of(const struct job *job, const struct task_line *line)
-{
-	int sort = job->query->sort;
-
-	if (line->row->kind >= TASK_IDLE)
-		return 3;
-	if (sort < 0)
-		return line->row->kind != TASK_THREAD;
-	if (line->cells[sort].missing)
-		return 2;
-	return task_column_metric(job->plan, job->table, sort)->combine == COMBINE_RATIO &&
-	       line->cells[TASK_CPU_SHARE].value < TASK_NEARLY_IDLE;
-}
-
-static int compare_ids(const struct job *job, const struct task_line *a, const struct task_line *b)
-{
-	if (job->query->grouping == TASKS_BY_CGROUP)
-		return COMPARE(b->n_processes, a->n_processes);
-	return job->query->grouping == TASKS_BY_PROCESS ? COMPARE(a->row->pid, b->row->pid) :
-							  COMPARE(a->row->tid, b->row->tid);
-}
-
-static int compare_lines(const void *left, const void *right, void *context)
+static int compare_lines(const void *left, const void *right, void *job)
 {
 	const struct task_line *a = left, *b = right;
-	const struct job *job = context;
-	int sort = job->query->sort, order = rank_of(job, a) - rank_of(job, b);
+	int order = (a->row->kind >= TASK_IDLE) - (b->row->kind >= TASK_IDLE);
 
-	if (order)
-		return order;
-	if (sort >= 0)
-		order = COMPARE(b->cells[sort].value, a->cells[sort].value);
-	else if (sort == TASK_SORT_ID)
-		order = compare_ids(job, a, b);
-	else
-		order = sort == TASK_SORT_USER ? strcasecmp(a->user, b->user) : strcasecmp(a->name, b->name);
-	if (order)
-		return job->query->reversed ? -order : order;
-	order = COMPARE(b->cells[TASK_CPU_SHARE].value, a->cells[TASK_CPU_SHARE].value);
+	if (!order)
+		order = COMPARE(b->cells[TASK_CPU_SHARE].value, a->cells[TASK_CPU_SHARE].value);
 	return order ? order : compare_keys(job, a->row, b->row);
 }
 
@@ -196,8 +162,7 @@ static size_t select_rows(const struct job *job, const struct task_row **order)
 	for (int i = 0; i < job->table->n_rows; i++) {
 		const struct task_row *row = &job->table->rows[i];
 
-		if ((query->cpu == TASK_ANY_CPU || row->cpu == query->cpu) &&
-		    (!query->accepts || query->accepts(job->table, row, query->context)))
+		if (!query->accepts || query->accepts(job->table, row, query->context))
 			order[count++] = row;
 	}
 	return count;

@@ -4,29 +4,15 @@
 
 #include "task/columns.h"
 
-#define TASK_ANY_CPU (-1)
-
-/* Below this share of a CPU a task's few cycles are cold wake-ups, so its ratios sort last. */
-#define TASK_NEARLY_IDLE 0.02
-
 enum task_grouping {
 	TASKS_BY_PROCESS,
 	TASKS_BY_THREAD,
-	TASKS_BY_CGROUP
-};
-
-/* Beside the columns: */
-enum {
-	TASK_SORT_ID = -1,
-	TASK_SORT_USER = -2,
-	TASK_SORT_NAME = -3
+	TASKS_BY_CGROUP,
+	TASKS_TOGETHER
 };
 
 struct task_query {
 	enum task_grouping grouping;
-	int cpu; /* an index, or TASK_ANY_CPU */
-	int sort; /* a column, highest first; or one of the above, lowest first */
-	bool reversed;
 	/* Unless NULL, only the rows that it accepts count. */
 	bool (*accepts)(const struct task_table *table, const struct task_row *row, const void *context);
 	const void *context;
@@ -35,7 +21,6 @@ struct task_query {
 struct task_line {
 	const struct task_row *row; /* one of its rows, on the CPU where it ran longest */
 	const char *name; /* of the process, thread or cgroup; or what a row of another kind stands for */
-	const char *user;
 	int n_processes, n_threads;
 	struct cell cells[TASK_COLUMN_LIMIT];
 };
@@ -47,7 +32,7 @@ struct task_summary {
 	struct buffer order, memory;
 };
 
-/* Rows of each other kind make one line. The idle ones come last. False without memory. */
+/* The busiest come first, and the idle last. Rows of each other kind make one line. False without memory. */
 bool task_summary_make(struct task_summary *summary, const struct task_table *table, const struct plan *plan,
 		       const struct task_query *query);
 void task_summary_free(struct task_summary *summary);
