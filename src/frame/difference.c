@@ -2,10 +2,14 @@
 #include "frame/formula.h"
 #include "frame/tally.h"
 
-/* Far above any real rate: 500 W is 2,000 energy units a nanosecond. The slack covers counters that move in
- * steps. */
-#define MOST_COUNTS_PER_NS 100000
-#define PLAUSIBLE_SLACK_NS (10 * NS_PER_MS)
+/*
+ * Far above any real rate: 500 W is 2,000 energy units a nanosecond. Cores and channels stay far lower, and
+ * for them a false wrap of 48 bits must stand out even in a long interval. The slack covers counters that
+ * move in steps.
+ */
+#define MOST_COUNTS_PER_NS 1e5
+#define MOST_CORE_COUNTS_PER_NS 2e3
+#define PLAUSIBLE_SLACK_NS 1e7
 
 /* Cycles or instructions after which a working miss or stall event has surely counted something. */
 #define ENOUGH_WORK 10000000
@@ -27,9 +31,24 @@ static enum reason header_fault(uint64_t before, uint64_t after)
 
 	if (later != REASON_NONE)
 		return later;
-	if (earlier != REASON_NONE && earlier != REASON_STANDBY && earlier != REASON_SILENT)
+	if (earlier != REASON_NONE && earlier != REASON_STANDBY)
 		return earlier;
 	return header_generation(before) == header_generation(after) ? REASON_NONE : REASON_RESTARTED;
+}
+
+static bool counts_are_plausible(const struct interval *interval)
+{
+	const struct shape *shape = interval->shape;
+	double most = (interval->running_ns + PLAUSIBLE_SLACK_NS) *
+		      (shape->per_cpu || shape->scope == SCOPE_CHANNEL ? MOST_CORE_COUNTS_PER_NS :
+									 MOST_COUNTS_PER_NS);
+	uint64_t limit = most < 0x1p62 ? (uint64_t)(int64_t)most : 1ULL << 62;
+
+	for (int word = WORD_VALUES; word < WORD_VALUES + shape->n_events; word++)
+		if (interval->after[word] < interval->before[word] ||
+		    interval->after[word] - interval->before[word] > limit)
+			return false;
+	return true;
 }
 
 static struct interval interval_of(const struct frame *frame, int index, const struct snapshot *before,
@@ -55,16 +74,10 @@ static struct interval interval_of(const struct frame *frame, int index, const s
 	interval.fault = frame->fault ?
 				 frame->fault :
 				 header_fault(interval.before[WORD_HEADER], interval.after[WORD_HEADER]);
-	/* Unsigned, so that what went backwards is huge. */
-	if (!interval.fault && (enabled | running) >> 62)
-		interval.fault = REASON_IMPLAUSIBLE;
-	for (int word = WORD_VALUES; !interval.fault && word < WORD_VALUES + interval.shape->n_events; word++)
-		if ((interval.after[word] - interval.before[word]) / MOST_COUNTS_PER_NS >
-			    running + PLAUSIBLE_SLACK_NS ||
-		    interval.after[word] < interval.before[word])
-			interval.fault = REASON_IMPLAUSIBLE;
 	interval.enabled_ns = (double)(int64_t)enabled;
 	interval.running_ns = (double)(int64_t)running;
+	if (!interval.fault && ((enabled | running) >> 62 || !counts_are_plausible(&interval)))
+		interval.fault = REASON_IMPLAUSIBLE;
 	return interval;
 }
 
@@ -81,7 +94,7 @@ static bool has_ever_counted(const struct interval *interval, const struct formu
 {
 	for (const struct operand *operand = formula->operands;
 	     operand < formula->operands + formula->n_operands; operand++)
-		if (operand->part == PART_TOP && operand->slot != SLOT_SECONDS &&
+		if (operand->part == PART_TOP && operand->slot != SLOT_SECONDS && operand->factor > 0 &&
 		    interval->after[WORD_VALUES + operand->slot])
 			return true;
 	return false;
@@ -114,7 +127,7 @@ static void add_formula(struct frame *frame, const struct interval *interval, co
 	struct tally *tally = tally_of(frame, interval, formula);
 	struct pair pair = formula_apply(formula, values);
 
-	if (pair.numerator == 0 && is_silent(frame, interval, formula)) {
+	if (pair.numerator <= 0 && is_silent(frame, interval, formula)) {
 		tally_lack(tally, REASON_SILENT);
 		return;
 	}
@@ -145,6 +158,14 @@ static void add_sensor(struct frame *frame, const struct interval *interval, con
 		  plan_metric(frame->plan, formula->metric)->combine);
 }
 
+/* Totals do not lack a CPU that was offline at the start, and is so throughout the interval. */
+static bool stays_away(const struct frame *frame, const struct interval *interval)
+{
+	return !frame->machine->cpus[interval->group->cpu].online &&
+	       header_status(interval->before[WORD_HEADER]) == REASON_OFFLINE &&
+	       header_status(interval->after[WORD_HEADER]) == REASON_OFFLINE;
+}
+
 /* A group on a CPU has its own clock, so its counts are brought to the frame's interval by that. */
 static void add_cpu_group(struct frame *frame, struct interval *interval)
 {
@@ -171,9 +192,8 @@ static void add_cpu_group(struct frame *frame, struct interval *interval)
 	for (const struct formula *formula = formulas; formula < formulas + shape->n_formulas; formula++) {
 		if (frame_leaves_out(frame, interval->group, formula))
 			continue;
-		if (interval->fault == REASON_OFFLINE && !frame->machine->cpus[interval->group->cpu].online)
-			tally_of(frame, interval, formula)->reason =
-				REASON_OFFLINE; /* never part of the totals so far */
+		if (interval->fault && stays_away(frame, interval))
+			tally_of(frame, interval, formula)->reason = REASON_OFFLINE;
 		else if (interval->fault)
 			tally_lack(tally_of(frame, interval, formula), interval->fault);
 		else if (shape->source == SOURCE_SENSOR)

@@ -12,6 +12,17 @@ static double elapsed_ns(int64_t before, int64_t after)
 	return (double)(int64_t)((uint64_t)after - (uint64_t)before);
 }
 
+static void lack_new_cpus(struct frame *frame)
+{
+	for (int cpu = 0; cpu < frame->machine->count[SCOPE_CPU]; cpu++) {
+		struct tally *row = frame_row(frame, SCOPE_CPU, cpu);
+
+		for (int i = 0; plan_lacks_cpu(frame->plan, frame->machine, cpu) && i < frame->n_columns; i++)
+			if (frame->columns[i].leaf == SCOPE_CPU && !row[i].marks)
+				tally_lack(&row[i], REASON_NOT_MEASURED);
+	}
+}
+
 void frame_compute(struct frame *frame, const struct snapshot *before, const struct snapshot *after)
 {
 	double awake_ns = elapsed_ns(before->clocks.monotonic_ns, after->clocks.monotonic_ns);
@@ -27,6 +38,8 @@ void frame_compute(struct frame *frame, const struct snapshot *before, const str
 	memcpy(frame->tallies, frame->blank,
 	       (size_t)frame->n_rows * (size_t)frame->n_columns * sizeof *frame->tallies);
 	frame_add_groups(frame, before, after);
+	if (frame->flags & SNAPSHOT_NEW_CPU)
+		lack_new_cpus(frame);
 	derive_parts(frame);
 	frame_add_totals(frame);
 	derive_totals(frame);
@@ -47,9 +60,10 @@ static struct cell cell_of(const struct frame *frame, const struct metric *metri
 			     REASON_NONE };
 
 	if (!tally->counted)
-		return missing(tally->reason	      ? tally->reason :
-			       frame->some_unmeasured ? REASON_NOT_MEASURED :
-							REASON_NO_EVENT);
+		return missing(tally->reason		    ? tally->reason :
+			       frame->some_unmeasured	    ? REASON_NOT_MEASURED :
+			       metric->unit == UNIT_CELSIUS ? REASON_NO_SENSOR :
+							      REASON_NO_EVENT);
 	if (metric->combine != COMBINE_RATIO)
 		cell.denominator = metric->combine == COMBINE_RATE ? frame->seconds : 1;
 	if (!(cell.denominator > 0))

@@ -123,6 +123,12 @@ static bool core_has(const struct frame *frame, int cpu, int column)
 	return false;
 }
 
+/* What a core's CPUs share is read on the first of them. */
+static bool measures_first_of_core(const struct frame *frame, int cpu)
+{
+	return frame->plan->measured[frame->first_cpu[SCOPE_CORE][frame->machine->cpus[cpu].in[SCOPE_CORE]]];
+}
+
 /* A part that nothing counts makes its totals partial, unless it has no share in them. */
 static void mark_gap(struct frame *frame, int column, enum scope scope, int index)
 {
@@ -140,7 +146,10 @@ static void mark_gap(struct frame *frame, int column, enum scope scope, int inde
 	else if (metric->needs_l3 && frame->machine->cpus[index].lacks_l3)
 		tally->reason = REASON_NO_L3;
 	else if (!frame->columns[column].per_core || !core_has(frame, index, column))
-		tally_lack(tally, metric->unit == UNIT_CELSIUS ? REASON_NO_SENSOR : REASON_NO_EVENT);
+		tally_lack(tally, frame->columns[column].per_core && !measures_first_of_core(frame, index) ?
+					  REASON_NOT_MEASURED :
+				  metric->unit == UNIT_CELSIUS ? REASON_NO_SENSOR :
+								 REASON_NO_EVENT);
 }
 
 static void mark_gaps(struct frame *frame)
@@ -159,7 +168,7 @@ static void mark_empty_sockets(struct frame *frame, enum scope scope)
 	int sockets = frame->machine->count[SCOPE_SOCKET],
 	    ports = plan_places(frame->plan, frame->machine, scope);
 
-	for (int socket = 0; ports && socket < sockets; socket++) {
+	for (int socket = 0; ports && sockets > 1 && socket < sockets; socket++) {
 		bool empty = true;
 
 		for (int index = 0; index < ports; index++)

@@ -49,6 +49,7 @@ struct host {
 	void (*sleep)(struct host *host, int64_t duration_ns);
 	void (*destroy)(struct host *host);
 	double timer_hz; /* Arm's system counter, else 0 */
+	struct pcmtop_error failure; /* see host_check */
 };
 
 /* This machine; or, with a `sysroot`, a saved tree, which has no counters or sensors. */
@@ -58,6 +59,15 @@ struct host *host_open(const char *sysroot, struct pcmtop_error *error);
 ssize_t host_read_text(struct host *host, char *text, size_t size, const char *path, ...) PRINTF_LIKE(4);
 long host_read_number(struct host *host, long otherwise, const char *path, ...) PRINTF_LIKE(3);
 bool host_read_list(struct host *host, struct idlist *list, const char *path, ...) PRINTF_LIKE(3);
+
+/*
+ * The readers above take a file that cannot be read for one that is not there. Where that could give a wrong
+ * picture of the machine, they note the first such failure. host_check returns it, as -1, and forgets it.
+ */
+int host_check(struct host *host, struct pcmtop_error *error);
+
+/* Takes the result of a call on `path`, and returns it. */
+long host_note(struct host *host, long result, const char *path);
 
 /* The same from a kept handle. */
 ssize_t host_reread_text(struct host *host, int handle, char *text, size_t size);

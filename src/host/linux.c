@@ -44,25 +44,34 @@ static ssize_t read_file(struct host *host, int handle, void *bytes, size_t size
 	return result_or_errno(pread(handle, bytes, size, 0));
 }
 
+static int visit_folder(DIR *folder, host_name_visitor *visit, void *context)
+{
+	for (;;) {
+		const struct dirent *entry;
+
+		errno = 0;
+		entry = readdir(folder);
+		if (!entry)
+			return -errno;
+		if (entry->d_name[0] != '.')
+			visit(context, entry->d_name);
+	}
+}
+
 static int list(struct host *host, const char *path, host_name_visitor *visit, void *context)
 {
-	int handle = open_file(host, path);
+	int handle = open_file(host, path), result;
 	DIR *folder;
 
 	if (handle < 0)
-		return handle;
+		return (int)host_note(host, handle, path);
 	folder = fdopendir(handle);
-	if (!folder) {
-		int failure = -errno;
-
+	result = folder ? visit_folder(folder, visit, context) : -errno;
+	if (folder)
+		closedir(folder);
+	else
 		close(handle);
-		return failure;
-	}
-	for (const struct dirent *entry; (entry = readdir(folder));)
-		if (entry->d_name[0] != '.')
-			visit(context, entry->d_name);
-	closedir(folder);
-	return 0;
+	return (int)host_note(host, result, path);
 }
 
 static int open_counter(struct host *host, struct perf_event_attr *attr, int pid, int cpu, int leader,

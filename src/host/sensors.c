@@ -4,6 +4,7 @@
  */
 #include "host/sensors.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <sensors/sensors.h>
 #include <stdio.h>
@@ -56,8 +57,10 @@ void host_list_sensors(struct host *host, host_sensor_visitor *visit, void *cont
 	/* An empty configuration: sensors.conf could rename or hide the labels that identify a core. */
 	FILE *no_configuration = fopen("/dev/null", "re");
 
-	if (!no_configuration)
+	if (!no_configuration) {
+		host_note(host, -errno, "/dev/null");
 		return;
+	}
 	pthread_mutex_lock(&libsensors_lock);
 	if (sensors_init(no_configuration) == 0) {
 		visit_chips(host, visit, context);

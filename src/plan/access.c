@@ -1,6 +1,7 @@
 #include "plan/access.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,11 +83,16 @@ static uint64_t own_status(struct host *host, const char *field)
 	return line ? strtoull(line + strlen(field), NULL, 16) : 0;
 }
 
-static void explain_filter(struct host *host, struct pcmtop_error *error)
+/* Filters answer EPERM or ENOSYS. A kernel without the call has no setting for it either. */
+static void explain_blocked(struct host *host, int code, bool has_setting, struct pcmtop_error *error)
 {
-	if (own_status(host, "\nSeccomp:")) {
-		error_set(error, EPERM, "a seccomp filter blocks perf_event_open (EPERM)");
+	if (own_status(host, "\nSeccomp:") && (code == EPERM || has_setting)) {
+		error_set(error, code, "a seccomp filter blocks perf_event_open (%s)",
+			  code == EPERM ? "EPERM" : "ENOSYS");
 		error_remedy(error, "allow that system call; for a Docker container, add --cap-add PERFMON");
+	} else if (code == ENOSYS) {
+		error_set(error, code, "this kernel or sandbox has no perf_event_open (ENOSYS)");
+		error_remedy(error, "use a kernel built with CONFIG_PERF_EVENTS");
 	} else {
 		error_set(error, EPERM, "the kernel refuses perf_event_open (EPERM)");
 		error_remedy(error, "check the security module's policy, and /sys/kernel/security/lockdown");
@@ -95,17 +101,16 @@ static void explain_filter(struct host *host, struct pcmtop_error *error)
 
 void access_explain(struct host *host, int code, bool for_tasks, struct pcmtop_error *error)
 {
-	long level = host_read_number(host, 2, "/proc/sys/kernel/perf_event_paranoid"),
-	     enough = for_tasks ? 2 : 0;
+	long setting = host_read_number(host, LONG_MIN, "/proc/sys/kernel/perf_event_paranoid");
+	long level = setting == LONG_MIN ? 2 : setting;
+	uint64_t held = own_status(host, "\nCapEff:");
+	long enough = for_tasks || held & CAP_PERFMON_BIT ? 2 : 0;
 	/* Debian's and Ubuntu's levels above 2 yield only to CAP_SYS_ADMIN. */
 	uint64_t lifts = CAP_SYS_ADMIN_BIT | (level <= 2 ? CAP_PERFMON_BIT : 0);
 
-	if (code == ENOSYS) {
-		error_set(error, code, "this kernel or sandbox has no perf_event_open (ENOSYS)");
-		error_remedy(error, "use a kernel built with CONFIG_PERF_EVENTS");
-	} else if (code == EPERM) {
-		explain_filter(host, error);
-	} else if (own_status(host, "\nCapEff:") & lifts) {
+	if (code == ENOSYS || code == EPERM) {
+		explain_blocked(host, code, setting != LONG_MIN, error);
+	} else if (held & lifts) {
 		error_set(error, code,
 			  "the counters are denied (EACCES) although this process has the capability");
 		error_remedy(
@@ -163,6 +168,11 @@ int access_out_of_descriptors(const struct plan *plan, int code, struct pcmtop_e
 
 	for (int group = 0; group < plan->n_groups; group++)
 		needed += plan->shapes[plan->groups[group].shape].n_events;
+	if (code == ENFILE) {
+		error_set(error, code, "cannot open the counters: %s; they need about %ld descriptors",
+			  strerror(code), needed);
+		return error_remedy(error, "raise fs.file-max with sysctl, or measure fewer CPUs or metrics");
+	}
 	getrlimit(RLIMIT_NOFILE, &limit);
 	error_set(error, code,
 		  "cannot open the counters: %s; they need about %ld descriptors, and the limit is %llu",

@@ -32,7 +32,7 @@ static size_t size_of(const struct sampler *sampler, int group)
 	return (WORD_VALUES + (size_t)shape_of(sampler, group)->n_events) * sizeof(uint64_t);
 }
 
-static void hold(struct sampler *sampler, int group, enum reason status)
+void group_hold(struct sampler *sampler, int group, enum reason status)
 {
 	uint64_t *held = words_of(sampler, sampler->held, group);
 
@@ -51,14 +51,15 @@ int group_open(struct sampler *sampler, int group, int cpu)
 
 	/* A thread that ended before it could be opened has done nothing since. */
 	if (result == -ESRCH && cpu < 0) {
-		hold(sampler, group, REASON_NONE);
+		group_hold(sampler, group, REASON_NONE);
 		return 0;
 	}
 	if (result)
 		return result;
 	sampler->n_broken -= state->broken;
 	*state = (struct group_state){ .handles = state->handles, .generation = state->generation + 1 };
-	hold(sampler, group, REASON_STANDBY);
+	group_hold(sampler, group,
+		   shape->stranded && !sampler->may_multiplex ? REASON_TAKEN : REASON_STANDBY);
 	if (subject.start_at_exec)
 		state->running = true;
 	else if (sampler->shape_on[sampler->plan->groups[group].shape])
@@ -74,9 +75,10 @@ void group_close(struct sampler *sampler, int group, enum reason status)
 
 	counters_close(sampler->host, state->handles, shape_of(sampler, group)->n_events);
 	sampler->n_broken += can_reopen && !state->broken;
+	sampler->must_retry |= can_reopen;
 	state->broken = can_reopen;
 	state->running = state->quiet = false;
-	hold(sampler, group, status);
+	group_hold(sampler, group, status);
 }
 
 void group_switch(struct sampler *sampler, int group, bool on)
@@ -86,8 +88,14 @@ void group_switch(struct sampler *sampler, int group, bool on)
 
 	if (state->handles[0] == NO_HANDLE || state->running == on)
 		return;
-	state->running = on;
+	state->running = state->fresh = on;
 	state->quiet = false;
+	/* A frame can allow for a pause only if a snapshot shows it, and the group's clock tells its length.
+	 */
+	if (on && (state->switched_ns == sampler->last_ns ||
+		   !plan_is_always_enabled(sampler->plan, shape_of(sampler, group))))
+		state->generation++;
+	state->switched_ns = sampler->last_ns;
 	if (sampler->host->switch_counter(sampler->host, state->handles[0], on) != 0 ||
 	    (!on && !group_read(sampler, group, words))) {
 		group_close(sampler, group, REASON_UNREADABLE);

@@ -43,6 +43,7 @@ struct shape {
 	int kind; /* the core type whose PMU it is on, or -1 */
 	bool per_cpu; /* it counts one CPU or task alone, and so follows the target */
 	bool fits; /* it runs beside the earlier shapes of its PMU without multiplexing */
+	bool stranded; /* at the start, another program held counters that it needs */
 	int witness; /* the slot of cycles or else instructions, which show that the CPU has worked; or -1 */
 	int n_events;
 	struct counted_event events[GROUP_EVENT_LIMIT];
@@ -117,6 +118,19 @@ static inline const struct metric *plan_metric(const struct plan *plan, enum met
 static inline bool plan_has(const struct plan *plan, enum metric_id id)
 {
 	return plan->absent[id] == REASON_NONE;
+}
+
+/* A task's or a cgroup's times advance only while it runs. */
+static inline bool plan_is_always_enabled(const struct plan *plan, const struct shape *shape)
+{
+	return !shape->per_cpu || plan->target.kind == TARGET_MACHINE;
+}
+
+/* A CPU that was offline at the start has no counters where there are several core types: its own is unknown.
+ */
+static inline bool plan_lacks_cpu(const struct plan *plan, const struct machine *machine, int cpu)
+{
+	return plan->measured[cpu] && machine->cpus[cpu].in[SCOPE_KIND] < 0;
 }
 
 /* How many places a scope has. */

@@ -8,6 +8,10 @@
 
 #define NO_TIER (-2)
 
+static const struct counted_event hotplug_sentinel = { .name = "dummy",
+						       .config = { PERF_COUNT_SW_DUMMY },
+						       .type = PERF_TYPE_SOFTWARE };
+
 struct planner {
 	const struct catalog *catalog;
 	struct plan *plan;
@@ -60,6 +64,7 @@ static void add_shape(struct planner *planner, struct offer *offer, const struct
 	shape->kind = offer->kind;
 	shape->per_cpu = offer->per_cpu;
 	shape->fits = bin->fits;
+	shape->stranded = bin->stranded;
 	shape->witness = -1;
 	for (int i = ARRAY_SIZE(offer->witnesses) - 1; i >= 0; i--)
 		if (bin->events & offer->witnesses[i])
@@ -67,6 +72,10 @@ static void add_shape(struct planner *planner, struct offer *offer, const struct
 	for (int slot = 0; slot < offer->n_events; slot++)
 		if (bin->events & BIT(slot))
 			shape->events[shape->n_events++] = offer->events[slot].counted;
+	/* A cgroup's clock may well stand still, so only a read that shrinks tells that a CPU has gone
+	 * offline. */
+	if (plan->target.kind == TARGET_CGROUP && shape->per_cpu && shape->n_events == 1)
+		shape->events[shape->n_events++] = hotplug_sentinel;
 	shape->first_formula = plan->n_formulas;
 	for (int index = 0; index < offer->n_candidates && index < CANDIDATE_LIMIT; index++)
 		if (packing->bin_of[index] == bin_index) {
@@ -152,6 +161,14 @@ static void add_group(struct planner *planner, struct group group)
 		*added = group;
 }
 
+static bool measures_socket(const struct plan *plan, const struct offer *offer, int socket)
+{
+	for (const struct site *site = offer->sites; site < offer->sites + offer->n_sites; site++)
+		if (site->place == socket && plan->measured[site->cpu])
+			return true;
+	return false;
+}
+
 static void add_site_groups(struct planner *planner, int shape)
 {
 	const struct offer *offer = planner->origins[shape].offer;
@@ -164,7 +181,9 @@ static void add_site_groups(struct planner *planner, int shape)
 			group.place = find_port(plan->channels, plan->n_channels, port_of(planner, site, 0));
 		if (offer->scope == SCOPE_LINK)
 			group.place = find_port(plan->links, plan->n_links, port_of(planner, site, 0));
-		if (plan->measured[site->cpu])
+		/* A socket with a box on each die would not miss one that had no group. */
+		if (plan->measured[site->cpu] ||
+		    (offer->scope == SCOPE_SOCKET && measures_socket(plan, offer, site->place)))
 			add_group(planner, group);
 	}
 }

@@ -1,6 +1,8 @@
 /* After hotplug or a suspend the kernel restores nothing: dead groups must be closed and opened again. */
+#include <errno.h>
 #include <string.h>
 
+#include "machine/discover.h"
 #include "plan/sampler_state.h"
 
 static bool is_online(const struct sampler *sampler, int cpu)
@@ -29,8 +31,7 @@ static bool has_twin(const struct sampler *sampler, int group)
 	return false;
 }
 
-/* The CPU to open a group on now, or -1. */
-static int reader_of(const struct sampler *sampler, int group)
+int recovery_reader(const struct sampler *sampler, int group)
 {
 	int own = sampler->plan->groups[group].cpu;
 
@@ -45,56 +46,104 @@ static int reader_of(const struct sampler *sampler, int group)
 	return -1;
 }
 
-/* A group of one event, or a stopped one, shows no sign of its death; the others on its CPU do. */
+static bool shares_fate(const struct sampler *sampler, int group, const struct idlist *failed_cpus)
+{
+	int own = sampler->plan->groups[group].cpu;
+
+	if (shape_of(sampler, group)->per_cpu)
+		return idlist_has(failed_cpus, own);
+	FOR_EACH_ID(cpu, failed_cpus)
+		if (domain_of(sampler, group, cpu) == domain_of(sampler, group, own))
+			return true;
+	return false;
+}
+
+/* A stopped group shows no sign of its death; the others on its CPU do. */
 static void close_neighbours(struct sampler *sampler, const struct idlist *failed_cpus)
 {
 	for (int group = 0; group < sampler->plan->n_groups; group++) {
-		const struct shape *shape = shape_of(sampler, group);
 		const struct group_state *state = &sampler->groups[group];
 
-		if (shape->source == SOURCE_COUNTERS && shape->per_cpu && !state->broken &&
-		    (shape->n_events == 1 || !state->running) &&
-		    idlist_has(failed_cpus, sampler->plan->groups[group].cpu))
+		if (shape_of(sampler, group)->source == SOURCE_COUNTERS && !state->running &&
+		    state->handles[0] != NO_HANDLE && sampler->plan->groups[group].cpu >= 0 &&
+		    shares_fate(sampler, group, failed_cpus))
 			group_close(sampler, group, REASON_UNREADABLE);
 	}
+}
+
+/* This reading is the next interval's baseline. */
+static void take_baseline(struct sampler *sampler, int group)
+{
+	struct group_state *state = &sampler->groups[group];
+	uint64_t words[WORD_VALUES + GROUP_EVENT_LIMIT + SPARE_WORDS];
+
+	if (!group_read(sampler, group, words)) {
+		group_close(sampler, group, REASON_UNREADABLE);
+		return;
+	}
+	memcpy(words_of(sampler, sampler->held, group), words,
+	       (WORD_VALUES + (size_t)shape_of(sampler, group)->n_events) * sizeof *words);
+	state->enabled_ns = words[WORD_ENABLED_NS];
+	state->fresh = false;
 }
 
 static void reopen(struct sampler *sampler, int group, struct snapshot *snapshot)
 {
-	int cpu = reader_of(sampler, group);
+	struct group_state *state = &sampler->groups[group];
+	int cpu = recovery_reader(sampler, group);
+	/* On its way out and in, a CPU is listed as online while it takes no events. */
+	int result = cpu < 0 ? -ENODEV : group_open(sampler, group, cpu);
 
-	if (cpu < 0 || group_open(sampler, group, cpu) != 0)
-		group_close(sampler, group, cpu < 0 ? REASON_OFFLINE : REASON_UNREADABLE);
-	if (sampler->groups[group].running) {
-		uint64_t words[WORD_VALUES + GROUP_EVENT_LIMIT + SPARE_WORDS];
-
-		/* This reading is the next interval's baseline. */
-		if (group_read(sampler, group, words))
-			memcpy(words_of(sampler, sampler->held, group), words,
-			       (WORD_VALUES + (size_t)shape_of(sampler, group)->n_events) * sizeof *words);
-		else
-			group_close(sampler, group, REASON_UNREADABLE);
-	}
+	if (result)
+		group_hold(sampler, group, result == -ENODEV ? REASON_OFFLINE : REASON_UNREADABLE);
+	else if (state->running)
+		take_baseline(sampler, group);
+	state->waiting = cpu < 0;
+	sampler->must_retry |= state->broken && !state->waiting;
 	group_copy_held(sampler, group, snapshot);
+}
+
+void recovery_open(struct sampler *sampler)
+{
+	static const char path[] = CPU_FOLDER "/online";
+	const struct machine *machine = sampler->machine;
+
+	sampler->online_file =
+		(int)host_note(sampler->host, sampler->host->open_file(sampler->host, path), path);
+	for (int cpu = 0; cpu < machine->count[SCOPE_CPU]; cpu++) {
+		if (machine->cpus[cpu].online)
+			idlist_add(&sampler->online, machine->ids[SCOPE_CPU][cpu]);
+		sampler->has_strangers |= machine->cpus[cpu].in[SCOPE_KIND] < 0;
+	}
+}
+
+void recovery_read_online(struct sampler *sampler)
+{
+	struct idlist online;
+
+	if (!host_reread_list(sampler->host, sampler->online_file, &online) || idlist_next(&online, 0) < 0 ||
+	    memcmp(&online, &sampler->online, sizeof online) == 0)
+		return;
+	sampler->online = online;
+	sampler->must_retry = true;
+	sampler->sensor_patience = 0; /* a core's sensor comes and goes with its CPUs */
+	sampler->held->flags &= ~(uint64_t)SNAPSHOT_NEW_CPU;
+	for (int cpu = 0; cpu < sampler->machine->count[SCOPE_CPU]; cpu++)
+		if (plan_lacks_cpu(sampler->plan, sampler->machine, cpu) && is_online(sampler, cpu))
+			sampler->held->flags |= SNAPSHOT_NEW_CPU;
+	for (int group = 0; group < sampler->plan->n_groups; group++)
+		sampler->groups[group].waiting = false;
 }
 
 void recovery_run(struct sampler *sampler, struct snapshot *snapshot, const struct idlist *failed_cpus)
 {
-	struct idlist online;
-	bool changed = host_reread_list(sampler->host, sampler->online_file, &online) &&
-		       idlist_next(&online, 0) >= 0 && memcmp(&online, &sampler->online, sizeof online) != 0;
-
-	if (changed)
-		sampler->online = online;
+	recovery_read_online(sampler);
 	if (failed_cpus)
 		close_neighbours(sampler, failed_cpus);
-	/* A core's sensor comes and goes with its CPUs. */
-	sampler->sensors_moved |= changed || failed_cpus;
-	for (int group = 0; group < sampler->plan->n_groups; group++) {
-		bool waits =
-			header_status(*words_of(sampler, sampler->held, group)) == REASON_OFFLINE && !changed;
-
-		if (sampler->groups[group].broken && !waits)
+	if (!sampler->must_retry)
+		return;
+	sampler->must_retry = false;
+	for (int group = 0; group < sampler->plan->n_groups; group++)
+		if (sampler->groups[group].broken && !sampler->groups[group].waiting)
 			reopen(sampler, group, snapshot);
-	}
 }

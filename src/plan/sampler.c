@@ -6,10 +6,15 @@
 /* Over less time than this, a clock that stands still proves nothing. */
 #define NOTICEABLE_NS (NS_PER_MS / 2)
 
+/* A pass this long, and far longer than the last, has been interrupted: by SIGSTOP or a CPU quota, say. */
+#define STALL_NS (20 * NS_PER_MS)
+#define STALL_FACTOR 4
+
 /* What one pass over the groups has found. */
 struct pass {
 	struct snapshot *snapshot;
-	bool time_passed, any_quiet, any_failed;
+	int64_t elapsed_ns; /* since the last pass; 0 if too little to judge by */
+	bool any_quiet, any_failed;
 	struct idlist failed_cpus; /* valid if any_failed */
 };
 
@@ -79,9 +84,24 @@ static void note_failure(struct sampler *sampler, int group, struct pass *pass)
 	if (!pass->any_failed)
 		memset(&pass->failed_cpus, 0, sizeof pass->failed_cpus);
 	pass->any_failed = true;
-	if (shape_of(sampler, group)->per_cpu)
-		idlist_add(&pass->failed_cpus, cpu);
+	idlist_add(&pass->failed_cpus, cpu);
 	group_close(sampler, group, REASON_UNREADABLE);
+}
+
+/* A dead group's clock stands still. With a single event, whose read cannot shrink, that is the only sign. */
+static bool has_stopped(struct sampler *sampler, int group, const uint64_t *words, int64_t elapsed_ns)
+{
+	uint64_t again[WORD_VALUES + 1 + SPARE_WORDS];
+	uint64_t enabled_ns = words[WORD_ENABLED_NS] - sampler->groups[group].enabled_ns;
+
+	if (enabled_ns >= (uint64_t)(elapsed_ns - elapsed_ns / 64))
+		return false;
+	if (sampler->groups[group].fresh)
+		return false;
+	if (!enabled_ns || shape_of(sampler, group)->n_events > 1)
+		return !enabled_ns;
+	/* It may only have been read late the last time. */
+	return !group_read(sampler, group, again) || again[WORD_ENABLED_NS] == words[WORD_ENABLED_NS];
 }
 
 static void read_counters(struct sampler *sampler, int group, struct pass *pass)
@@ -89,54 +109,78 @@ static void read_counters(struct sampler *sampler, int group, struct pass *pass)
 	const struct shape *shape = shape_of(sampler, group);
 	struct group_state *state = &sampler->groups[group];
 	uint64_t *words = words_of(sampler, pass->snapshot, group);
-	/* A task's or a cgroup's times advance only while it runs. */
-	bool always_enabled = !shape->per_cpu || sampler->plan->target.kind == TARGET_MACHINE;
+	bool always_enabled = plan_is_always_enabled(sampler->plan, shape);
 
 	if (!group_read(sampler, group, words) ||
-	    (always_enabled && pass->time_passed && words[WORD_ENABLED_NS] == state->enabled_ns)) {
+	    (always_enabled && has_stopped(sampler, group, words, pass->elapsed_ns))) {
 		note_failure(sampler, group, pass);
 		return;
 	}
 	state->enabled_ns = words[WORD_ENABLED_NS];
-	if (always_enabled && shape->witness >= 0) {
+	state->fresh = false;
+	if (!always_enabled || shape->witness < 0)
+		return;
+	if (pass->elapsed_ns) {
 		state->quiet = words[WORD_VALUES + shape->witness] == state->witness &&
 			       words[WORD_RUNNING_NS] != state->running_ns;
-		state->witness = words[WORD_VALUES + shape->witness];
-		state->running_ns = words[WORD_RUNNING_NS];
 		pass->any_quiet |= state->quiet;
 	}
+	state->witness = words[WORD_VALUES + shape->witness];
+	state->running_ns = words[WORD_RUNNING_NS];
+}
+
+/* In order: a read may spill into the next group's header, which is written after it. */
+static void read_groups(struct sampler *sampler, struct pass *pass)
+{
+	for (int group = 0; group < sampler->plan->n_groups; group++) {
+		if (sampler->groups[group].running)
+			read_counters(sampler, group, pass);
+		else if (shape_of(sampler, group)->source == SOURCE_SCHEDULER)
+			scheduler_fill(sampler, group, pass->snapshot);
+		else
+			group_copy_held(sampler, group, pass->snapshot);
+	}
+	pass->snapshot->words[sampler->plan->n_words] = 0;
+}
+
+static void read_and_time(struct sampler *sampler, struct pass *pass, struct clocks *end)
+{
+	read_groups(sampler, pass);
+	sampler->host->now(sampler->host, end);
+	sampler->pass_ns = end->monotonic_ns - pass->snapshot->clocks.monotonic_ns;
+}
+
+/* After a stall the first groups belong to one moment and the rest to another, so all are read again. */
+static void read_at_one_moment(struct sampler *sampler, struct pass *pass)
+{
+	int64_t usual_ns = sampler->pass_ns;
+	struct clocks end;
+
+	read_and_time(sampler, pass, &end);
+	if (sampler->pass_ns < STALL_NS || sampler->pass_ns < STALL_FACTOR * usual_ns)
+		return;
+	pass->snapshot->clocks = end;
+	pass->elapsed_ns = 0;
+	read_and_time(sampler, pass, &end);
 }
 
 void sampler_take(struct sampler *sampler, struct snapshot *snapshot)
 {
 	int64_t previous_ns = sampler->last_ns;
-	bool sensors_fresh = false;
 	struct pass pass;
 
 	sampler->host->now(sampler->host, &snapshot->clocks);
-	sampler->last_ns = snapshot->clocks.monotonic_ns;
-	snapshot->flags = sampler->held->flags;
 	pass.snapshot = snapshot;
-	pass.time_passed = previous_ns && sampler->last_ns - previous_ns > NOTICEABLE_NS;
+	pass.elapsed_ns = snapshot->clocks.monotonic_ns - previous_ns;
+	if (!previous_ns || pass.elapsed_ns <= NOTICEABLE_NS)
+		pass.elapsed_ns = 0;
 	pass.any_quiet = pass.any_failed = false;
-	/* In order: a read may spill into the next group's header, which is written after it. */
-	for (int group = 0; group < sampler->plan->n_groups; group++) {
-		enum source source = shape_of(sampler, group)->source;
-
-		if (sampler->groups[group].running) {
-			read_counters(sampler, group, &pass);
-		} else if (source == SOURCE_SCHEDULER) {
-			scheduler_fill(sampler, group, snapshot);
-		} else {
-			if (source == SOURCE_SENSOR && !sensors_fresh)
-				gauges_refresh(sampler, sampler->last_ns);
-			sensors_fresh |= source == SOURCE_SENSOR;
-			group_copy_held(sampler, group, snapshot);
-		}
-	}
-	snapshot->words[sampler->plan->n_words] = 0;
-	if (sampler->n_broken)
+	read_at_one_moment(sampler, &pass);
+	sampler->last_ns = snapshot->clocks.monotonic_ns;
+	if (sampler->n_broken || sampler->has_strangers)
 		recovery_run(sampler, snapshot, pass.any_failed ? &pass.failed_cpus : NULL);
-	if (pass.any_quiet)
+	if (pass.any_quiet || (!previous_ns && sampler->plan->target.kind == TARGET_MACHINE))
 		scheduler_check_quiet(sampler, snapshot, previous_ns);
+	gauges_refresh(sampler, snapshot);
+	snapshot->flags = sampler->held->flags;
 }

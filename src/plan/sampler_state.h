@@ -10,15 +10,20 @@ struct group_state {
 	int *handles; /* one for each event; a sensor has one */
 	uint64_t generation;
 	uint64_t enabled_ns, running_ns, witness; /* at the last read */
+	int64_t switched_ns; /* the time of the last snapshot before it was switched */
 	int limit_celsius;
 	bool running; /* it is open and on, so each snapshot reads it */
+	bool fresh; /* it has been switched on since the last read */
 	bool broken; /* it is to be opened again */
+	bool waiting; /* for a CPU to come online */
 	bool quiet; /* its CPU counted no work in the last interval */
 };
 
 struct cpu_ticks {
 	uint64_t busy, all;
-	bool listed;
+	uint64_t judged_busy, judged_all; /* when was_busy was last decided */
+	int64_t silent_ns; /* the last snapshot in which it worked without counting */
+	bool listed, was_busy;
 };
 
 struct sampler {
@@ -32,20 +37,22 @@ struct sampler {
 	struct group_state *groups;
 	int *handles;
 	struct snapshot *held; /* the words of groups that are not read each time */
-	int64_t last_ns;
+	int64_t last_ns, pass_ns; /* when the last snapshot was taken, and how long that took */
 	int n_broken;
+	bool must_retry; /* some broken group is not waiting */
+	bool has_strangers; /* see plan_lacks_cpu */
 
 	int online_file;
 	struct idlist online;
 
 	int scheduler_file;
 	char *scheduler_text;
-	struct cpu_ticks *ticks, *earlier_ticks;
-	int64_t ticks_ns, earlier_ticks_ns;
+	struct cpu_ticks *ticks;
+	int64_t ticks_ns, judged_ns;
 	bool ticks_readable;
 
 	int64_t sensors_ns;
-	bool sensors_moved;
+	int sensor_patience, sensor_misses; /* refreshes to let fail before the next search, and so far */
 };
 
 static inline const struct shape *shape_of(const struct sampler *sampler, int group)
@@ -63,28 +70,40 @@ static inline uint64_t *words_of(const struct sampler *sampler, struct snapshot 
 /* Opens a group on a CPU, and starts it if its shape is on. Returns 0 or -errno. */
 int group_open(struct sampler *sampler, int group, int cpu);
 void group_close(struct sampler *sampler, int group, enum reason status);
+
+/* Sets the status that snapshots show while the group is not read. */
+void group_hold(struct sampler *sampler, int group, enum reason status);
 void group_switch(struct sampler *sampler, int group, bool on);
 
 /* False if the group has died or cannot be read; the words are then undefined. */
 bool group_read(struct sampler *sampler, int group, uint64_t *words);
 void group_copy_held(struct sampler *sampler, int group, struct snapshot *snapshot);
 
+/* recovery.c */
+
+void recovery_open(struct sampler *sampler);
+void recovery_read_online(struct sampler *sampler);
+
+/* The CPU to open a group on now, or -1. */
+int recovery_reader(const struct sampler *sampler, int group);
+
 /*
- * recovery.c: reopens broken groups whose CPUs are online, and puts their state in the snapshot.
+ * Reopens broken groups whose CPUs are online, and puts their state in the snapshot.
  * `failed_cpus`, unless NULL, has the indexes of those on which a group has just died.
  */
 void recovery_run(struct sampler *sampler, struct snapshot *snapshot, const struct idlist *failed_cpus);
 
 /* scheduler.c */
 bool scheduler_open(struct sampler *sampler);
-void scheduler_read(struct sampler *sampler, int64_t now_ns);
 void scheduler_fill(struct sampler *sampler, int group, struct snapshot *snapshot);
 
-/* Marks the quiet groups whose CPUs have in truth been at work. */
+/* Marks the quiet groups whose CPUs have in truth been at work. The first snapshot calls it too. */
 void scheduler_check_quiet(struct sampler *sampler, struct snapshot *snapshot, int64_t previous_ns);
 
 /* gauges.c */
 void gauges_bind(struct sampler *sampler, const struct sensor_map *map);
-void gauges_refresh(struct sampler *sampler, int64_t now_ns);
+
+/* Reads the sensors if it is time, and then puts the new readings in the snapshot. */
+void gauges_refresh(struct sampler *sampler, struct snapshot *snapshot);
 
 #endif

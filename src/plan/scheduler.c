@@ -6,7 +6,9 @@
 #include "plan/sampler_state.h"
 
 #define LINE_SIZE 160
-#define LEAST_TICKS 5 /* fewer say too little */
+#define TICK_NS (10 * NS_PER_MS)
+#define LEAST_WINDOW_NS (10 * TICK_NS) /* fewer ticks say too little */
+#define BUSY_PART 5 /* a CPU that is busy for a fifth of the time must have cycles */
 
 /* The columns of /proc/stat. Guest time is within the first two already. */
 enum {
@@ -28,13 +30,14 @@ static size_t text_size(const struct sampler *sampler)
 
 bool scheduler_open(struct sampler *sampler)
 {
+	static const char path[] = "/proc/stat";
 	size_t cpus = (size_t)sampler->machine->count[SCOPE_CPU];
 
-	sampler->scheduler_file = sampler->host->open_file(sampler->host, "/proc/stat");
+	sampler->scheduler_file =
+		(int)host_note(sampler->host, sampler->host->open_file(sampler->host, path), path);
 	sampler->scheduler_text = malloc(text_size(sampler));
 	sampler->ticks = calloc(cpus, sizeof *sampler->ticks);
-	sampler->earlier_ticks = calloc(cpus, sizeof *sampler->ticks);
-	return sampler->scheduler_text && sampler->ticks && sampler->earlier_ticks;
+	return sampler->scheduler_text && sampler->ticks;
 }
 
 static void take_line(struct sampler *sampler, char *numbers)
@@ -46,22 +49,21 @@ static void take_line(struct sampler *sampler, char *numbers)
 	for (int i = 0; i < COLUMNS; i++)
 		column[i] = strtoull(numbers, &numbers, 10);
 	busy = column[USER] + column[NICE] + column[SYSTEM] + column[IRQ] + column[SOFTIRQ];
-	if (cpu >= 0)
-		sampler->ticks[cpu] =
-			(struct cpu_ticks){ busy, busy + column[IDLE] + column[IOWAIT] + column[STEAL],
-					    true };
+	if (cpu < 0)
+		return;
+	sampler->ticks[cpu].busy = busy;
+	sampler->ticks[cpu].all = busy + column[IDLE] + column[IOWAIT] + column[STEAL];
+	sampler->ticks[cpu].listed = true;
 }
 
-void scheduler_read(struct sampler *sampler, int64_t now_ns)
+static void scheduler_read(struct sampler *sampler, int64_t now_ns)
 {
-	struct cpu_ticks *oldest = sampler->earlier_ticks;
 	char *rest = sampler->scheduler_text;
 
 	if (sampler->ticks_ns == now_ns)
 		return;
-	sampler->earlier_ticks = sampler->ticks;
-	sampler->earlier_ticks_ns = sampler->ticks_ns;
-	sampler->ticks = memset(oldest, 0, (size_t)sampler->machine->count[SCOPE_CPU] * sizeof *oldest);
+	for (int cpu = 0; cpu < sampler->machine->count[SCOPE_CPU]; cpu++)
+		sampler->ticks[cpu].listed = false;
 	sampler->ticks_ns = now_ns;
 	sampler->ticks_readable =
 		host_reread_text(sampler->host, sampler->scheduler_file, rest, text_size(sampler)) > 0;
@@ -87,24 +89,43 @@ void scheduler_fill(struct sampler *sampler, int group, struct snapshot *snapsho
 	words[WORD_VALUES + 1] = ticks->all;
 }
 
-static bool was_mostly_busy(const struct sampler *sampler, int cpu)
+/*
+ * /proc/stat costs too much to read while all is well, so the earlier reading may be old. The ticks since
+ * then are the most that the interval can have had; a CPU passes for idle only if even those are few.
+ */
+static void judge_cpus(struct sampler *sampler, int64_t now_ns, int64_t previous_ns)
 {
-	const struct cpu_ticks *now = &sampler->ticks[cpu], *before = &sampler->earlier_ticks[cpu];
+	int64_t window =
+		(now_ns - previous_ns > LEAST_WINDOW_NS ? now_ns - previous_ns : LEAST_WINDOW_NS) / TICK_NS;
 
-	return now->listed && before->listed && now->all >= before->all + LEAST_TICKS &&
-	       now->busy >= before->busy && 2 * (now->busy - before->busy) > now->all - before->all;
+	scheduler_read(sampler, now_ns);
+	sampler->judged_ns = now_ns;
+	for (int cpu = 0; cpu < sampler->machine->count[SCOPE_CPU]; cpu++) {
+		struct cpu_ticks *ticks = &sampler->ticks[cpu];
+		int64_t busy = (int64_t)(ticks->busy - ticks->judged_busy);
+		int64_t all = (int64_t)(ticks->all - ticks->judged_all);
+
+		ticks->was_busy =
+			previous_ns && (!ticks->listed || BUSY_PART * busy > (all < window ? all : window));
+		ticks->judged_busy = ticks->busy;
+		ticks->judged_all = ticks->all;
+	}
 }
 
 void scheduler_check_quiet(struct sampler *sampler, struct snapshot *snapshot, int64_t previous_ns)
 {
-	bool comparable;
+	const struct group *groups = sampler->plan->groups;
+	int64_t now_ns = snapshot->clocks.monotonic_ns;
 
-	scheduler_read(sampler, snapshot->clocks.monotonic_ns);
-	comparable = sampler->earlier_ticks_ns == previous_ns;
-	for (int group = 0; group < sampler->plan->n_groups; group++) {
-		const struct group_state *state = &sampler->groups[group];
-
-		if (state->quiet && comparable && was_mostly_busy(sampler, sampler->plan->groups[group].cpu))
-			*words_of(sampler, snapshot, group) = header_of(REASON_SILENT, state->generation);
-	}
+	if (!previous_ns || now_ns - sampler->judged_ns >= LEAST_WINDOW_NS)
+		judge_cpus(sampler, now_ns, previous_ns);
+	for (int group = 0; group < sampler->plan->n_groups; group++)
+		if (sampler->groups[group].quiet && sampler->ticks[groups[group].cpu].was_busy)
+			sampler->ticks[groups[group].cpu].silent_ns = now_ns;
+	/* Groups that count neither cycles nor instructions go by the others on their CPU. */
+	for (int group = 0; group < sampler->plan->n_groups; group++)
+		if (sampler->groups[group].running && shape_of(sampler, group)->kind >= 0 &&
+		    sampler->ticks[groups[group].cpu].silent_ns == now_ns)
+			*words_of(sampler, snapshot, group) =
+				header_of(REASON_SILENT, sampler->groups[group].generation);
 }

@@ -19,6 +19,7 @@ enum {
 
 enum snapshot_flag {
 	SNAPSHOT_PAST_PEAK = 1 << 0, /* traffic has once exceeded the supposed peak */
+	SNAPSHOT_NEW_CPU = 1 << 1, /* a CPU is online whose core type was unknown at the start */
 };
 
 struct snapshot {
@@ -29,7 +30,7 @@ struct snapshot {
 
 /*
  * Counts are comparable only within a generation; reopening a group starts a new one.
- * They are valid if the status is REASON_NONE or REASON_SILENT, and frozen if it is REASON_STANDBY.
+ * They are valid if the status is REASON_NONE, and frozen if it is REASON_STANDBY.
  */
 static inline uint64_t header_of(enum reason status, uint64_t generation)
 {

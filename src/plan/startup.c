@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "machine/discover.h"
 #include "plan/access.h"
 #include "plan/sampler_state.h"
 #include "plan/trial.h"
@@ -82,6 +81,10 @@ static int open_groups(struct sampler *sampler, struct pcmtop_error *error)
 	for (int group = 0; group < sampler->plan->n_groups; group++) {
 		int cpu = sampler->plan->groups[group].cpu, code;
 
+		if (cpu >= 0 && !sampler->plan->measured[cpu]) {
+			group_hold(sampler, group, REASON_NOT_MEASURED);
+			continue;
+		}
 		if (shape_of(sampler, group)->source != SOURCE_COUNTERS)
 			continue;
 		if (cpu >= 0 && !sampler->machine->cpus[cpu].online) {
@@ -142,22 +145,18 @@ static int plan_and_open(struct sampler *sampler, struct catalog *catalog, struc
 static int start(struct sampler *sampler, struct catalog *catalog, struct pcmtop_error *error)
 {
 	const struct request *request = catalog->request;
-	const struct machine *machine = sampler->machine;
 
-	sampler->online_file = sampler->host->open_file(sampler->host, CPU_FOLDER "/online");
-	for (int cpu = 0; cpu < machine->count[SCOPE_CPU]; cpu++)
-		if (machine->cpus[cpu].online)
-			idlist_add(&sampler->online, machine->ids[SCOPE_CPU][cpu]);
+	recovery_open(sampler);
 	if (!scheduler_open(sampler))
 		return error_no_memory(error);
-	if (check_cpus(machine, request, error) ||
+	if (check_cpus(sampler->machine, request, error) ||
 	    target_open(sampler->host, &request->target, &sampler->watch, error) ||
 	    access_probe(catalog, sampler->watch.cgroup, error) || catalog_build(catalog, error) ||
 	    plan_and_open(sampler, catalog, error))
 		return -1;
 	access_set_notice(catalog, sampler->plan);
 	gauges_bind(sampler, &catalog->sensors);
-	return check_named(sampler->plan, request, error);
+	return host_check(sampler->host, error) || check_named(sampler->plan, request, error) ? -1 : 0;
 }
 
 struct sampler *sampler_open(struct host *host, const struct machine *machine, const struct request *request,
@@ -179,6 +178,9 @@ struct sampler *sampler_open(struct host *host, const struct machine *machine, c
 	catalog_free(&catalog);
 	if (result == 0)
 		return sampler;
+	/* A file that could not be read is the likelier cause, unless the error already says how many
+	 * descriptors are needed. */
+	host_check(host, error->code == EMFILE ? &(struct pcmtop_error){ 0 } : error);
 	sampler_close(sampler);
 	return NULL;
 }
@@ -193,7 +195,6 @@ void sampler_close(struct sampler *sampler)
 	sampler->host->close(sampler->host, sampler->scheduler_file);
 	free(sampler->scheduler_text);
 	free(sampler->ticks);
-	free(sampler->earlier_ticks);
 	free(sampler);
 }
 
@@ -203,7 +204,7 @@ struct plan *plan_on_paper(struct host *host, const struct machine *machine, con
 	struct catalog catalog = { .host = host, .machine = machine, .request = request };
 	struct plan *plan = NULL;
 
-	if (catalog_build(&catalog, error) == 0) {
+	if (catalog_build(&catalog, error) == 0 && host_check(host, error) == 0) {
 		plan = planner_plan(&catalog, &(struct threads){ 0 }, NULL);
 		if (plan)
 			access_set_notice(&catalog, plan);

@@ -46,7 +46,9 @@ static void watch(struct host *host, const struct shape *shape, int leader, stru
 {
 	uint64_t words[WORD_VALUES + GROUP_EVENT_LIMIT] = { 0 };
 
-	host->switch_counter(host, leader, true);
+	/* A call that fails proves nothing against the group. */
+	if (host->switch_counter(host, leader, true))
+		return;
 	for (int step = 0; step < PATIENCE_STEPS; step++) {
 		if (host->read_counter(host, leader, words, sizeof words) <= 0)
 			return;
@@ -116,6 +118,8 @@ static enum verdict judge_refusal(struct trial *trial, const struct shape *shape
 	/* A fault of one box or one moment says nothing of the others, and the sampler keeps trying. */
 	if (!attempt(trial, shape, site_of(trial, offer, true), 0, shape->n_events).code)
 		return VERDICT_STANDS;
+	if (outcome.failed_at >= __builtin_popcountll(origin->bin.events))
+		return VERDICT_STANDS; /* no recipe's event, so there is nothing to plan without */
 	too_large = outcome.failed_at > 0 && offer->counters > 0 &&
 		    !attempt(trial, shape, site_of(trial, offer, false), outcome.failed_at, 1).code;
 	if (too_large)
@@ -125,6 +129,35 @@ static enum verdict judge_refusal(struct trial *trial, const struct shape *shape
 	if (offer->held_counters > offer->counters)
 		offer->held_counters = offer->counters;
 	return VERDICT_PLAN_AGAIN;
+}
+
+static bool runs_at_last_site(const struct trial *trial, const struct shape *shape, const struct offer *offer)
+{
+	const struct site *last = site_of(trial, offer, true);
+	struct outcome outcome;
+
+	if (last == site_of(trial, offer, false) || trial->catalog->access.machine_errno)
+		return false;
+	outcome = attempt(trial, shape, last, 0, shape->n_events);
+	return !outcome.code && outcome.ran;
+}
+
+/* Reading a counter runs code on its CPU, so working cycles cannot stay at zero. */
+static bool counts_nothing(const struct trial *trial, const struct shape *shape, const struct offer *offer,
+			   struct outcome outcome)
+{
+	struct shape cycles;
+
+	if (shape->witness < 0 && offer->witnesses[0]) {
+		cycles = (struct shape){ .kind = shape->kind, .n_events = 1 };
+		cycles.events[0] = offer->events[__builtin_ctzll(offer->witnesses[0])].counted;
+		shape = &cycles;
+		outcome = attempt(trial, shape, site_of(trial, offer, false), 0, 1);
+	}
+	if (!outcome.ran || outcome.counted)
+		return false;
+	outcome = attempt(trial, shape, site_of(trial, offer, true), 0, shape->n_events);
+	return outcome.ran && !outcome.counted;
 }
 
 static enum verdict judge(struct trial *trial, const struct shape *shape, const struct origin *origin)
@@ -138,16 +171,15 @@ static enum verdict judge(struct trial *trial, const struct shape *shape, const 
 	outcome = attempt(trial, shape, site, 0, shape->n_events);
 	if (outcome.code)
 		return judge_refusal(trial, shape, origin, outcome);
-	if (!outcome.ran && !trial->accept_starved) {
+	/* A rival on one CPU is no reason to do with less on all. */
+	if (!outcome.ran && !trial->accept_starved && !runs_at_last_site(trial, shape, offer)) {
 		if (offer->held_counters < offer->counters)
 			offer->held_counters++;
 		else
 			trial->accept_starved = true;
 		return VERDICT_PLAN_AGAIN;
 	}
-	/* Reading a counter runs code on its CPU, so a working one cannot stay at zero. */
-	if (outcome.ran && !outcome.counted &&
-	    !attempt(trial, shape, site_of(trial, offer, true), 0, shape->n_events).counted) {
+	if (outcome.ran && counts_nothing(trial, shape, offer, outcome)) {
 		trial->catalog->counts_nothing = true;
 		catalog_free(trial->catalog);
 		return catalog_build(trial->catalog, trial->error) ? VERDICT_FAILED : VERDICT_PLAN_AGAIN;

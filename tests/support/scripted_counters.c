@@ -17,7 +17,7 @@ static int general_needed(const struct scripted_group *group, bool fixed_taken[3
 
 		if (group->type == PERF_TYPE_RAW && fixed >= 0 && !fixed_taken[fixed])
 			fixed_taken[fixed] = true;
-		else
+		else if (!group->is_guest[i])
 			needed++;
 	}
 	return needed;
@@ -36,7 +36,8 @@ static double share_of(struct scripted *scripted, const struct scripted_group *g
 
 	if (!budget)
 		return 1;
-	budget -= core ? scripted->held_counters : 0;
+	if (core && (!scripted->held_cpus || idlist_has(scripted->held_cpus, group->cpu)))
+		budget -= scripted->held_counters;
 	if (general_needed(group, (bool[3]){ false, scripted->script.watchdog, false }) > budget)
 		return 0;
 	for (const struct scripted_group *other = scripted->state->groups[group->cpu]; other;
@@ -51,7 +52,6 @@ static double share_of(struct scripted *scripted, const struct scripted_group *g
 
 static void sync_group(struct scripted *scripted, struct scripted_group *group)
 {
-	const struct scripted_pmu *pmu = &scripted->state->pmus[group->type];
 	int64_t now_ns = scripted_now_ns(scripted), elapsed_ns = now_ns - group->synced_ns, ran_ns;
 
 	group->synced_ns = now_ns;
@@ -61,6 +61,8 @@ static void sync_group(struct scripted *scripted, struct scripted_group *group)
 	group->enabled_ns += elapsed_ns;
 	group->running_ns += ran_ns;
 	for (int i = 0; i < group->n_events; i++) {
+		const struct scripted_pmu *pmu =
+			&scripted->state->pmus[group->is_guest[i] ? PERF_TYPE_SOFTWARE : group->type];
 		double rate = scripted_usual_rate(pmu, group->configs[i], group->cpu);
 
 		if (scripted->rate)
@@ -105,7 +107,9 @@ static int refusal(struct scripted *scripted, const struct perf_event_attr *attr
 		return ENOENT;
 	if (cpu >= state->n_cpus || attr->sample_period || attr->pinned)
 		return EINVAL;
-	return idlist_has(&state->offline, cpu) ? ENODEV : 0;
+	if (idlist_has(&state->offline, cpu))
+		return ENODEV;
+	return scripted->refuse ? scripted->refuse(state->pmus[attr->type].name, attr->config, cpu) : 0;
 }
 
 /* A task is taken to run on CPU 0 all the time. */
@@ -127,9 +131,11 @@ int scripted_open_counter(struct host *host, struct perf_event_attr *attr, int p
 		group->synced_ns = scripted_now_ns(scripted);
 		link_group(state, group, cpu < 0 ? 0 : cpu);
 	}
+	group->is_guest[group->n_events] = group->type != (int)attr->type;
 	group->configs[group->n_events++] = attr->config;
 	/* As the kernel does, this takes the PMU to be empty. */
-	if (leader >= 0 && (group->type != (int)attr->type || group->n_events == SCRIPTED_EVENT_LIMIT ||
+	if (leader >= 0 && ((group->type != (int)attr->type && attr->type != PERF_TYPE_SOFTWARE) ||
+			    group->n_events == SCRIPTED_EVENT_LIMIT ||
 			    (state->pmus[group->type].counters &&
 			     general_needed(group, (bool[3]){ 0 }) > state->pmus[group->type].counters))) {
 		group->n_events--;
@@ -218,6 +224,8 @@ void scripted_set_online(struct scripted *scripted, int cpu, bool online)
 		}
 	}
 	scripted_write_online(scripted);
+	if (scripted->script.sensors_follow_cpus)
+		scripted_update_sensors(scripted, cpu);
 }
 
 void scripted_jump(struct scripted *scripted, const char *pmu, int cpu, int64_t counts)

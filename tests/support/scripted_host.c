@@ -52,7 +52,19 @@ void scripted_file(struct scripted *scripted, const char *text, const char *path
 
 bool scripted_faults(struct scripted *scripted, enum scripted_call call)
 {
-	return ++scripted->calls[call] == scripted->fault_at && call == scripted->fault_call;
+	if (++scripted->calls[call] != scripted->fault_at || call != scripted->fault_call)
+		return false;
+	if (scripted->fault_stall_ns)
+		scripted_advance(scripted, scripted->fault_stall_ns);
+	return !scripted->fault_stall_ns;
+}
+
+static int open_refusal(struct scripted *scripted)
+{
+	if (scripted_faults(scripted, CALL_OPEN_FILE) && scripted->fault_errno)
+		return scripted->fault_errno;
+	return scripted->descriptor_limit && scripted->open_handles >= scripted->descriptor_limit ? EMFILE :
+												    0;
 }
 
 int scripted_new_handle(struct scripted *scripted, struct scripted_handle handle)
@@ -74,11 +86,14 @@ static int open_file(struct host *host, const char *path)
 {
 	struct scripted *scripted = (struct scripted *)host;
 	struct scripted_file *file = scripted_find(scripted, path);
+	int code = open_refusal(scripted);
 
-	if (scripted_faults(scripted, CALL_OPEN_FILE) && scripted->fault_errno)
-		return -scripted->fault_errno;
-	return file && file->text ? scripted_new_handle(scripted, (struct scripted_handle){ .file = file }) :
-				    -ENOENT;
+	if (code)
+		return -code;
+	return file && file->text ?
+		       scripted_new_handle(scripted,
+					   (struct scripted_handle){ .file = file, .life = file->life }) :
+		       -ENOENT;
 }
 
 static ssize_t read_file(struct host *host, int handle, void *bytes, size_t size)
@@ -91,7 +106,7 @@ static ssize_t read_file(struct host *host, int handle, void *bytes, size_t size
 		return -scripted->fault_errno;
 	if (strcmp(file->path, "/proc/stat") == 0)
 		scripted_write_stat(scripted);
-	if (!file->text)
+	if (!file->text || file->life != scripted->state->handles[handle].life)
 		return -ENODEV;
 	if (file->cpu >= 0)
 		scripted->reads_on[file->cpu]++;
@@ -106,7 +121,10 @@ static int list(struct host *host, const char *path, host_name_visitor *visit, v
 	const struct scripted_state *state = ((struct scripted *)host)->state;
 	char name[NAME_MAX + 1], previous[NAME_MAX + 1] = "";
 	size_t length = strlen(path);
+	int code = open_refusal((struct scripted *)host);
 
+	if (code)
+		return (int)host_note(host, -code, path);
 	for (int i = 0; i < state->n_files; i++) {
 		const struct scripted_file *file = state->files[i];
 

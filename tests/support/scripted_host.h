@@ -21,6 +21,8 @@ struct script {
 	bool watchdog;
 	bool is_virtual; /* it has core counters only */
 	bool no_counters;
+	bool sensors_follow_cpus; /* a sensor's file goes with the last of its CPUs, and returns as a new one
+				   */
 	bool real_time; /* otherwise time moves only when told to, or slept */
 };
 
@@ -47,7 +49,9 @@ struct scripted {
 	 * setting. */
 	scripted_rate *rate;
 	int open_errno; /* every counter is refused with it */
+	int (*refuse)(const char *pmu, uint64_t config, int cpu); /* an errno for that counter, or 0 */
 	int held_counters; /* another program has pinned so many general counters */
+	const struct idlist *held_cpus; /* on these; NULL for all */
 	int descriptor_limit; /* 0 for none */
 	int64_t suspended_ns, clock_step_ns;
 	/* Call number `fault_at` of this kind, counting from 1, fails with `fault_errno`; with 0 a read is
@@ -55,6 +59,7 @@ struct scripted {
 	enum scripted_call fault_call;
 	long fault_at;
 	int fault_errno;
+	int64_t fault_stall_ns; /* unless 0, that call succeeds, but only after so long */
 
 	/* And may read these. */
 	long calls[CALL_KINDS];
@@ -69,6 +74,20 @@ struct scripted *scripted_new(struct script script);
 
 /* Sets a file's text, or with NULL removes it. */
 void scripted_file(struct scripted *scripted, const char *text, const char *path, ...) PRINTF_LIKE(3);
+
+enum scripted_domain {
+	ON_CPU,
+	ON_CORE,
+	ON_SOCKET
+};
+
+/*
+ * Adds a PMU with so many counters, or 0 for no limit. `files` are pairs of a name and a text, ending in
+ * NULL. Its events count what `rate` says. Where the script has `no_counters`, the first PMU added is the
+ * core's.
+ */
+void scripted_add_pmu(struct scripted *scripted, const char *name, enum scripted_domain domain, int counters,
+		      const char *const *files);
 
 void scripted_advance(struct scripted *scripted, int64_t duration_ns);
 

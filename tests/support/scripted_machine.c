@@ -119,6 +119,15 @@ static void add_pmu(struct scripted *scripted, int type, struct scripted_pmu pmu
 	buffer_free(&mask);
 }
 
+void scripted_add_pmu(struct scripted *scripted, const char *name, enum scripted_domain domain, int counters,
+		      const char *const *files)
+{
+	struct scripted_pmu pmu = { .domain = domain, .counters = counters };
+
+	TEXT_COPY(pmu.name, name);
+	add_pmu(scripted, PERF_TYPE_RAW, pmu, files);
+}
+
 static void add_boxes(struct scripted *scripted, const char *family, int count, const char *const *files)
 {
 	for (int box = 0; box < count; box++) {
@@ -184,6 +193,30 @@ static void add_sensor(struct scripted *scripted, int socket, int core, int cpu)
 	scripted_find(scripted, path)->cpu = cpu;
 }
 
+static void update_sensor(struct scripted *scripted, int socket, int core, int first_cpu, int n_cpus)
+{
+	bool any_online = false;
+	char path[64];
+
+	for (int cpu = first_cpu; cpu < first_cpu + n_cpus; cpu++)
+		any_online |= !idlist_has(&scripted->state->offline, cpu);
+	snprintf(path, sizeof path, SENSOR, socket, core + 2);
+	if (any_online) {
+		add_sensor(scripted, socket, core, first_cpu);
+	} else {
+		scripted_file(scripted, NULL, "%s", path);
+		scripted_find(scripted, path)->life++;
+	}
+}
+
+void scripted_update_sensors(struct scripted *scripted, int cpu)
+{
+	int threads = scripted->script.threads, per_socket = scripted->script.cores * threads;
+
+	update_sensor(scripted, cpu / per_socket, cpu % per_socket / threads, cpu - cpu % threads, threads);
+	update_sensor(scripted, cpu / per_socket, -1, cpu - cpu % per_socket, per_socket);
+}
+
 /* The chips come in reverse order, as they can. */
 void scripted_list_sensors(struct host *host, host_sensor_visitor *visit, void *context)
 {
@@ -198,7 +231,8 @@ void scripted_list_sensors(struct host *host, host_sensor_visitor *visit, void *
 			snprintf(sensor.label, sizeof sensor.label, core < 0 ? "Package id %d" : "Core %d",
 				 core < 0 ? socket : core);
 			snprintf(sensor.path, sizeof sensor.path, SENSOR, socket, core + 2);
-			visit(context, &sensor);
+			if (scripted_find((struct scripted *)host, sensor.path)->text)
+				visit(context, &sensor);
 		}
 }
 

@@ -12,15 +12,12 @@ struct scripted_file {
 	char *path, *text; /* text is NULL once removed */
 	size_t length;
 	int cpu; /* that reading it interrupts, or -1 */
+	int life; /* a handle works only in the life that it was opened in */
 };
 
 struct scripted_pmu {
 	char name[32];
-	enum {
-		ON_CPU,
-		ON_CORE,
-		ON_SOCKET
-	} domain;
+	enum scripted_domain domain;
 	int counters; /* 0 for no limit */
 	int box;
 };
@@ -28,6 +25,7 @@ struct scripted_pmu {
 struct scripted_group {
 	int type, cpu, n_events, members;
 	uint64_t configs[SCRIPTED_EVENT_LIMIT];
+	bool is_guest[SCRIPTED_EVENT_LIMIT]; /* a software event in another PMU's group */
 	double values[SCRIPTED_EVENT_LIMIT];
 	int64_t enabled_ns, running_ns, synced_ns;
 	bool on, dead;
@@ -37,6 +35,7 @@ struct scripted_group {
 struct scripted_handle {
 	struct scripted_file *file;
 	struct scripted_group *group;
+	int life;
 };
 
 struct scripted_state {
@@ -53,6 +52,7 @@ struct scripted_state {
 /* scripted_machine.c */
 void scripted_build_machine(struct scripted *scripted);
 void scripted_write_online(struct scripted *scripted);
+void scripted_update_sensors(struct scripted *scripted, int cpu);
 void scripted_write_stat(struct scripted *scripted);
 void scripted_list_sensors(struct host *host, host_sensor_visitor *visit, void *context);
 double scripted_usual_rate(const struct scripted_pmu *pmu, uint64_t config, int cpu);
