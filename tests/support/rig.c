@@ -31,13 +31,18 @@ void rig_step(struct rig *rig, int64_t duration_ns)
 	frame_compute(rig->frame, rig->before, rig->after);
 }
 
-void rig_stop(struct rig *rig)
+void rig_close(struct rig *rig)
 {
 	frame_free(rig->frame);
 	free(rig->before);
 	free(rig->after);
 	sampler_close(rig->sampler);
 	machine_free(rig->machine);
+}
+
+void rig_stop(struct rig *rig)
+{
+	rig_close(rig);
 	if (rig->scripted->open_handles)
 		abort();
 	rig->scripted->host.destroy(&rig->scripted->host);

@@ -25,6 +25,9 @@ bool rig_start(struct rig *rig, struct scripted *scripted, const struct request 
 /* Lets the time pass, takes a snapshot and computes the frame. */
 void rig_step(struct rig *rig, int64_t duration_ns);
 
+/* Leaves the scripted host to another rig. */
+void rig_close(struct rig *rig);
+
 /* Aborts if a handle has been left open. */
 void rig_stop(struct rig *rig);
 
