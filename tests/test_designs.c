@@ -201,6 +201,25 @@ TEST(a_thread_s_time_on_each_core_type_is_added_and_not_scaled)
 	rig_stop(&rig);
 }
 
+static int refuse_small_cores_cycles(const char *pmu, uint64_t config, int cpu)
+{
+	return strcmp(pmu, "cpu_atom") == 0 && config == 0x3c ? EINVAL : refuse_other_type(pmu, config, cpu);
+}
+
+TEST(a_thread_on_the_core_type_that_lacks_a_metric_is_not_said_to_have_a_rival)
+{
+	struct scripted *scripted = alder_lake("2-3");
+	struct request request = SHOW(METRIC_CYCLES);
+	struct rig rig;
+
+	request.target.kind = TARGET_THREAD;
+	scripted->refuse = refuse_small_cores_cycles;
+	must_run(&rig, scripted, request);
+	set_thread_time(&rig, 0, 0, 0);
+	assert_missing(&rig, SYSTEM, METRIC_CYCLES, REASON_NO_EVENT);
+	rig_stop(&rig);
+}
+
 /* Channel n moves n + 1 GB/s. AMD's list has events 0x007, 0x047 and so on to 0x1c7 for the eight. */
 static double zen_rate(const struct scripted *scripted, const char *pmu, uint64_t config, int cpu,
 		       double usual)
@@ -250,6 +269,7 @@ int main(void)
 		cmocka_unit_test(each_core_type_has_its_own_events_and_totals),
 		cmocka_unit_test(a_new_cpu_of_unknown_type_makes_totals_partial),
 		cmocka_unit_test(a_thread_s_time_on_each_core_type_is_added_and_not_scaled),
+		cmocka_unit_test(a_thread_on_the_core_type_that_lacks_a_metric_is_not_said_to_have_a_rival),
 		cmocka_unit_test(zen_2_s_eight_channels_take_turns_on_four_counters),
 	};
 

@@ -229,8 +229,12 @@ static void add_thread_formula(struct frame *frame, const struct interval *inter
 	double seconds = frame->seconds * frame->n_online / frame->n_threads / time->groups;
 
 	if (interval->fault || coverage == 0) {
-		tally_lack(tally_of(frame, interval, formula),
-			   interval->fault ? interval->fault : REASON_TAKEN);
+		bool on_other_type =
+			interval->shape->kind >= 0 && time->groups < frame->machine->count[SCOPE_KIND];
+
+		tally_lack(tally_of(frame, interval, formula), interval->fault ? interval->fault :
+							       on_other_type   ? REASON_NO_EVENT :
+										 REASON_TAKEN);
 		return;
 	}
 	scaled_counts(interval, counted == WHOLE ? 1 : 1 / coverage, seconds, values);
