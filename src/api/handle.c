@@ -1,0 +1,121 @@
+/* Opening a handle, and taking its snapshots. */
+#include "api/handle.h"
+
+#include <errno.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "config.h"
+
+const char *pcmtop_version(void)
+{
+	return PACKAGE_VERSION;
+}
+
+static int set_target(struct target *target, enum pcmtop_target kind, int pid, struct pcmtop_error *error)
+{
+	if (kind != PCMTOP_MACHINE && kind != PCMTOP_PROCESS && kind != PCMTOP_THREAD)
+		return error_set(error, EINVAL, "%d is not a kind of target", (int)kind);
+	if (pid < 0)
+		return error_set(error, EINVAL, "%d is not a process id", pid);
+	if (pid && kind != PCMTOP_PROCESS)
+		return error_set(error, EINVAL, "a process id goes only with PCMTOP_PROCESS");
+	if (kind == PCMTOP_PROCESS)
+		*target = (struct target){ .kind = TARGET_PROCESS, .pid = pid ? pid : getpid() };
+	else
+		target->kind = kind == PCMTOP_THREAD ? TARGET_THREAD : TARGET_MACHINE;
+	return 0;
+}
+
+static int start(struct pcmtop *handle, struct request *request, const char *list, struct pcmtop_error *error)
+{
+	handle->machine = machine_discover(handle->host, error);
+	if (!handle->machine || names_request(handle->host, handle->machine, list, request, error))
+		return -1;
+	handle->sampler = sampler_open(handle->host, handle->machine, request, error);
+	if (!handle->sampler)
+		return -1;
+	handle->plan = sampler_plan(handle->sampler);
+	if (handle->plan->denied) {
+		*error = handle->plan->notice;
+		return -1;
+	}
+	handle->frame = frame_new(handle->machine, handle->plan);
+	return handle->frame ? 0 : error_no_memory(error);
+}
+
+struct pcmtop *handle_open(struct host *host, enum pcmtop_target target, int pid, const char *list,
+			   struct pcmtop_error *error)
+{
+	struct pcmtop *handle = malloc(sizeof *handle);
+	struct request request = { 0 };
+	struct timespec now;
+
+	if (!handle) {
+		host->destroy(host);
+		error_no_memory(error);
+		return NULL;
+	}
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	*handle = (struct pcmtop){
+		.identity = { (uintptr_t)handle, now.tv_sec * NS_PER_S + now.tv_nsec },
+		.host = host,
+		.sampler_lock = PTHREAD_MUTEX_INITIALIZER,
+		.frame_lock = PTHREAD_MUTEX_INITIALIZER,
+	};
+	if (set_target(&request.target, target, pid, error) || start(handle, &request, list, error)) {
+		pcmtop_close(handle);
+		handle = NULL;
+	}
+	free(request.named);
+	return handle;
+}
+
+struct pcmtop *pcmtop_open(enum pcmtop_target target, int pid, const char *list, struct pcmtop_error *error)
+{
+	struct pcmtop_error *report = ERROR_OR_SCRATCH(error);
+	struct host *host = host_open(NULL, report);
+
+	return host ? handle_open(host, target, pid, list, report) : NULL;
+}
+
+void pcmtop_close(struct pcmtop *handle)
+{
+	if (!handle)
+		return;
+	frame_free(handle->frame);
+	sampler_close(handle->sampler);
+	machine_free(handle->machine);
+	handle->host->destroy(handle->host);
+	pthread_mutex_destroy(&handle->sampler_lock);
+	pthread_mutex_destroy(&handle->frame_lock);
+	free(handle);
+}
+
+struct pcmtop_snapshot *pcmtop_take(struct pcmtop *handle, struct pcmtop_error *error)
+{
+	struct pcmtop_snapshot *snapshot;
+
+	if (!handle) {
+		error_set(ERROR_OR_SCRATCH(error), EINVAL, "the handle is NULL");
+		return NULL;
+	}
+	snapshot = calloc(1, sizeof *snapshot + snapshot_size(handle->plan));
+	if (!snapshot) {
+		error_no_memory(ERROR_OR_SCRATCH(error));
+		return NULL;
+	}
+	snapshot->owner = handle->identity;
+	snapshot->raw = (struct snapshot *)(snapshot + 1);
+	pthread_mutex_lock(&handle->sampler_lock);
+	snapshot->serial = ++handle->taken;
+	snapshot->target_gone = sampler_target_gone(handle->sampler);
+	sampler_take(handle->sampler, snapshot->raw);
+	pthread_mutex_unlock(&handle->sampler_lock);
+	return snapshot;
+}
+
+void pcmtop_release(struct pcmtop_snapshot *snapshot)
+{
+	free(snapshot);
+}
