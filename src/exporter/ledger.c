@@ -1,0 +1,99 @@
+/* Adding samples to the ledger, and writing it out. */
+#include "exporter/ledger.h"
+
+#include <math.h>
+#include <string.h>
+
+struct page {
+	const struct ledger *ledger;
+	int next;
+	const struct entry *previous; /* the last that was written */
+	double values[];
+};
+
+static double add_figure(struct entry *entry, const struct cell *cell)
+{
+	/* An idle CPU has no IPC, but its counters are right to stand still. */
+	if (cell->missing)
+		return cell->missing == REASON_IDLE ? entry->total : NAN;
+	if (entry->kind == ENTRY_GAUGE)
+		return cell->value;
+	/* By way of the value, which is clamped: a bare numerator can be a little below zero. */
+	entry->total += entry->scale * cell->denominator * (entry->kind == ENTRY_NUMERATOR ? cell->value : 1);
+	return entry->total;
+}
+
+static double add_shortfall(struct entry *entry, const struct cell *cell, double seconds)
+{
+	/* A total that is both has one coverage, and the worse word. */
+	enum entry_kind kind = cell->marks & MARK_PARTIAL ? ENTRY_PARTIAL : ENTRY_SCALED;
+
+	if (cell->marks & (MARK_SCALED | MARK_PARTIAL) && entry->kind == kind)
+		entry->total += seconds * (1 - cell_marked_coverage(cell));
+	return entry->total > 0 && !cell->missing ? entry->total : NAN;
+}
+
+static double add_entry(struct entry *entry, const struct frame *frame, int missing[REASON_COUNT])
+{
+	struct cell cell;
+
+	switch (entry->kind) {
+	case ENTRY_INFO:
+		return 1;
+	case ENTRY_SAMPLES:
+		return ++entry->total;
+	case ENTRY_TIME:
+		return (double)frame_clocks(frame)->realtime_ns / NS_PER_S;
+	case ENTRY_MISSING:
+		return missing[entry->index] ? (double)missing[entry->index] : NAN;
+	default:
+		cell = frame_cell(frame, entry->scope, entry->index, entry->id);
+		missing[cell.missing] += entry->counts_as_figure;
+		if (entry->kind == ENTRY_SCALED || entry->kind == ENTRY_PARTIAL)
+			return add_shortfall(entry, &cell, frame_seconds(frame));
+		return add_figure(entry, &cell);
+	}
+}
+
+void ledger_add(struct ledger *ledger, const struct frame *frame)
+{
+	int missing[REASON_COUNT];
+
+	/* The entries for reasons come after every figure's. */
+	memcpy(missing, ledger->never_measured, sizeof missing);
+	for (int i = 0; i < ledger->count; i++)
+		ledger->values[i] = add_entry(&ledger->entries[i], frame, missing);
+}
+
+struct page *page_new(const struct ledger *ledger)
+{
+	size_t size = (size_t)ledger->count * sizeof *ledger->values;
+	struct page *page = malloc(sizeof *page + size);
+
+	if (page) {
+		*page = (struct page){ .ledger = ledger };
+		memcpy(page->values, ledger->values, size);
+	}
+	return page;
+}
+
+bool page_write(struct page *page, struct buffer *out, size_t size)
+{
+	const struct ledger *ledger = page->ledger;
+
+	for (; page->next < ledger->count; page->next++) {
+		const struct entry *entry = &ledger->entries[page->next];
+
+		if (isnan(page->values[page->next]))
+			continue;
+		if (out->length >= size)
+			return true;
+		if (!page->previous || page->previous->heading.start != entry->heading.start)
+			buffer_bytes(out, ledger->text.bytes + entry->heading.start, entry->heading.length);
+		page->previous = entry;
+		buffer_bytes(out, ledger->text.bytes + entry->name.start, entry->name.length);
+		buffer_precise(out, page->values[page->next]);
+		buffer_char(out, '\n');
+	}
+	return false;
+}

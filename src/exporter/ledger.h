@@ -1,0 +1,62 @@
+/* Every series that a run can export, with its value so far. */
+#ifndef PCMTOP_EXPORTER_LEDGER_H
+#define PCMTOP_EXPORTER_LEDGER_H
+
+#include "base/buffer.h"
+#include "frame/frame.h"
+#include "options.h"
+
+/* What a series takes from each sample. */
+enum entry_kind {
+	ENTRY_NUMERATOR,
+	ENTRY_DENOMINATOR,
+	ENTRY_GAUGE,
+	ENTRY_SCALED, /* the seconds that were not counted */
+	ENTRY_PARTIAL,
+	ENTRY_MISSING, /* `index` is the reason */
+	ENTRY_SAMPLES,
+	ENTRY_TIME,
+	ENTRY_INFO,
+};
+
+struct span {
+	uint32_t start, length; /* in the ledger's text */
+};
+
+struct entry {
+	struct span heading; /* its family's HELP and TYPE lines */
+	struct span name; /* with its labels and a space */
+	enum entry_kind kind;
+	enum scope scope;
+	int index;
+	enum metric_id id;
+	double scale, total;
+	bool counts_as_figure; /* one entry of each figure says whether that is missing */
+};
+
+struct ledger {
+	struct buffer text;
+	int count;
+	struct entry *entries; /* a family's are adjacent */
+	double *values; /* of each entry now; NaN while it has no series */
+	int never_measured[REASON_COUNT]; /* metrics that were asked for, by why the machine lacks them */
+};
+
+/* A scrape in progress. It has its own copy of the values, so all of them are from one sample. */
+struct page;
+
+/* entries.c. Free the ledger even after a failure. */
+int ledger_open(struct ledger *ledger, const struct options *options, const struct frame *frame,
+		struct pcmtop_error *error);
+void ledger_free(struct ledger *ledger);
+
+/* It allocates nothing. */
+void ledger_add(struct ledger *ledger, const struct frame *frame);
+
+/* NULL without memory. Release it with free, before the ledger. */
+struct page *page_new(const struct ledger *ledger);
+
+/* Appends whole lines of Prometheus's text format until `out` has `size` bytes. False at the page's end. */
+bool page_write(struct page *page, struct buffer *out, size_t size);
+
+#endif
