@@ -26,3 +26,10 @@ src/store/demo_bytes.c: $(srcdir)/src/store/demo.pcmtop
 		echo '};' && echo 'const size_t demo_size = sizeof demo_bytes;'; \
 	} >$@.new && rm $@.od && mv $@.new $@
 EXTRA_DIST += tests/store/make-demo tests/store/demo_task.c
+
+unit_tests += tests/test_playback tests/test_store
+script_tests += tests/test_replay.py
+EXTRA_DIST += tests/support/recording.py
+tests_test_playback_SOURCES = tests/test_playback.c tests/store/tape.c tests/store/tape.h
+tests_test_store_SOURCES = tests/test_store.c tests/store/tape.c tests/store/tape.h
+tests_test_store_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=fread
