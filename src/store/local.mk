@@ -33,3 +33,9 @@ EXTRA_DIST += tests/support/recording.py
 tests_test_playback_SOURCES = tests/test_playback.c tests/store/tape.c tests/store/tape.h
 tests_test_store_SOURCES = tests/test_store.c tests/store/tape.c tests/store/tape.h
 tests_test_store_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=fread
+
+dist_doc_DATA += docs/recording.md
+EXTRA_DIST += man/parts/recording.man
+EXTRA_PROGRAMS += bench/seek
+
+include tests/fuzz/local.mk

@@ -1,0 +1,47 @@
+/* A live run without the waiting. */
+#include "fuzz/fuzz.h"
+#include "run/wants.h"
+#include "store/header.h"
+
+#define SAMPLES 2
+
+static void take_samples(struct session *session)
+{
+	struct buffer text = { 0 };
+	struct header header;
+
+	header_describe(&header, session->machine, session->plan, session->options->show);
+	if (header_write(&header, &text, &session->error))
+		fuzz_check_error(&session->error);
+	buffer_free(&text);
+	sampler_take(session->sampler, session->before);
+	REQUIRE(session_begin(session, &session->error) == 0);
+	for (int i = 0; i < SAMPLES; i++) {
+		session->host->sleep(session->host, NS_PER_S);
+		sampler_take(session->sampler, session->after);
+		session_deliver(session, NULL);
+	}
+	REQUIRE(!session->failed);
+}
+
+void fuzz_measure(struct host *host, const struct options *options)
+{
+	struct session session = { .options = options, .host = host };
+	struct machine *machine = machine_discover(host, &session.error);
+	struct request request = { 0 };
+
+	session.machine = machine;
+	if (machine && wants_request(&session, &request, &session.error) == 0)
+		session.sampler = sampler_open(host, machine, &request, &session.error);
+	if (session.sampler) {
+		session.plan = sampler_plan(session.sampler);
+		if (fuzz_open_log(&session))
+			take_samples(&session);
+		fuzz_close_log(&session);
+	} else {
+		fuzz_check_error(&session.error);
+	}
+	free(request.named);
+	sampler_close(session.sampler);
+	machine_free(machine);
+}

@@ -1,0 +1,162 @@
+/*
+ * Recordings, replayed into a log. The first byte chooses the log, and whether to seek. The rest is a file as
+ * it stands; or, to get past checksums and compression, bare records that are packed here. Each of those is
+ * SEPARATOR, then 'K' or 'A' to start a block or else any byte, then its tag and its bytes.
+ */
+#include <ctype.h>
+#include <event2/event.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/array.h"
+#include "fuzz/fuzz.h"
+#include "run/playback.h"
+#include "store/blocks.h"
+#include "store/format.h"
+
+#define SEPARATOR "\n@@"
+#define SEPARATOR_SIZE 3
+#define RECORD_LEAD (SEPARATOR_SIZE + 1 + TAG_SIZE)
+#define SEEKS 64
+
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);
+
+static void pack(const char *at, const char *end, struct buffer *file)
+{
+	static struct packer packer;
+	struct pcmtop_error error;
+	bool is_key = true;
+
+	buffer_bytes(file, FORMAT_MAGIC "\1\0\0\0", FORMAT_MAGIC_SIZE + sizeof(uint32_t));
+	while (end - at >= RECORD_LEAD) {
+		const char *bytes = at + RECORD_LEAD,
+			   *next = memmem(bytes, (size_t)(end - bytes), SEPARATOR, SEPARATOR_SIZE);
+
+		if (packer.content.length && (at[SEPARATOR_SIZE] == 'K' || at[SEPARATOR_SIZE] == 'A')) {
+			REQUIRE(packer_finish(&packer, is_key, file, &error) == 0);
+			is_key = at[SEPARATOR_SIZE] == 'K';
+		}
+		at = next ? next : end;
+		buffer_bytes(packer_record(&packer, bytes - TAG_SIZE), bytes, (size_t)(at - bytes));
+	}
+	REQUIRE(packer_finish(&packer, is_key, file, &error) == 0);
+}
+
+static int save(const char *bytes, size_t size)
+{
+	int descriptor = memfd_create("recording", 0);
+	struct buffer file = { 0 };
+
+	if (size >= SEPARATOR_SIZE && memcmp(bytes, SEPARATOR, SEPARATOR_SIZE) == 0)
+		pack(bytes, bytes + size, &file);
+	else
+		buffer_bytes(&file, bytes, size);
+	REQUIRE(write(descriptor, file.bytes, file.length) == (ssize_t)file.length);
+	buffer_free(&file);
+	return descriptor;
+}
+
+static void seek_about(struct playback *playback)
+{
+	struct playback_state state = playback_state(playback);
+
+	playback_pause(playback, true);
+	playback_seek(playback, state.first_ns + (state.last_ns - state.first_ns) / 2);
+	playback_step(playback, 1);
+	playback_seek(playback, INT64_MAX);
+	playback_step(playback, -1);
+	state = playback_state(playback);
+	REQUIRE(state.position_ns >= 0 && state.position_ns <= state.last_ns);
+}
+
+static void replay(struct session *session)
+{
+	/* A session that has failed already does not print its errors again. */
+	session->failed = true;
+	if (playback_start(session->playback, &session->error))
+		fuzz_check_error(&session->error);
+	else if (session->options->screen)
+		seek_about(session->playback);
+	else if (!session->stopped)
+		event_base_dispatch(session->loop);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	static struct event_base *loop;
+	struct options options = fuzz_options(size ? data[0] : 0);
+	struct session session = { .options = &options };
+	int descriptor = save((const char *)data + (size > 0), size - (size > 0));
+	char path[32];
+
+	snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
+	options.replay_path = path;
+	options.screen = size && data[0] & SEEKS;
+	session.loop = loop = loop ? loop : event_base_new();
+	if (playback_open(&session, &session.error)) {
+		fuzz_check_error(&session.error);
+	} else {
+		if (fuzz_open_log(&session))
+			replay(&session);
+		fuzz_close_log(&session);
+	}
+	playback_close(session.playback);
+	close(descriptor);
+	return 0;
+}
+
+/* Random bytes mostly break the header's JSON. Half of the time, change one of its values for another. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed)
+{
+	static const char *const numbers[] = { "-1", "0",   "1",    "2",	  "3",	  "4",	   "7",
+					       "16", "255", "8191", "2147483647", "1e24", "-1e24", "1e-24" };
+	static const char *const words[] = { "system",
+					     "socket",
+					     "cpu",
+					     "channel",
+					     "link",
+					     "core",
+					     "sensor",
+					     "scheduler",
+					     "counters",
+					     "pid",
+					     "cgroup",
+					     "command",
+					     "times",
+					     "over",
+					     "plus",
+					     "bottom",
+					     "c1",
+					     "package_c0",
+					     "miss_latency_ns",
+					     "peak_share",
+					     "celsius",
+					     "yes",
+					     "no",
+					     "core_only",
+					     "uncore_clocks",
+					     "" };
+	size_t at = size ? (size_t)rand_r(&seed) % size : 0, end, length;
+	char value[32];
+
+	while (at < size && data[at] != ':' && data[at] != '[' &&
+	       !(data[at] == ',' && at + 1 < size && data[at + 1] != '"'))
+		at++;
+	if (rand_r(&seed) % 2 || ++at >= size)
+		return LLVMFuzzerMutate(data, size, most);
+	if (data[at] == '"')
+		snprintf(value, sizeof value, "\"%s\"", words[rand_r(&seed) % ARRAY_SIZE(words)]);
+	else if (isalpha(data[at]))
+		strcpy(value, data[at] == 't' ? "false" : "true");
+	else
+		strcpy(value, numbers[rand_r(&seed) % ARRAY_SIZE(numbers)]);
+	for (end = at; end < size && !strchr(",]}", data[end]);)
+		end++;
+	length = strlen(value);
+	if (data[at] == '{' || data[at] == '[' || size - (end - at) + length > most)
+		return LLVMFuzzerMutate(data, size, most);
+	memmove(data + at + length, data + end, size - end);
+	memcpy(data + at, value, length);
+	return size - (end - at) + length;
+}
