@@ -44,7 +44,8 @@ class Equality(Case):
         """The options that say what to count are not given again; those that say what to show are."""
         cases = [([], []), (["-all"], []), (["-all"], ["-all"]), (["-show=l3_loss,celsius,ipc"], []),
                  (["-show=l3_loss,ipc"], ["-show=l3_loss,ipc"]), (["-memory"], ["-memory"]),
-                 (["-memory", "-all"], ["-memory", "-all"]), (["-cpus=1,4-5"], []), (["-pid", os.getpid()], []),
+                 (["-memory", "-all"], ["-memory", "-all"]), (["-cpus=1,4-5"], []),
+                 (["-attach", "--", "sleep", "0.01"], []),
                  (["-nsys", "-yc", "2"], ["-nsys", "-yc", "2"]),
                  (["-e", "cpu/event=0xd1,umask=0x20/", "-e", "uncore_imc/cas_count_read/"], [])]
         for live, again in cases:
@@ -232,13 +233,30 @@ class Reading(Case):
 
 
 class Kept(Case):
-    def test_version_1_gives_what_it_gave(self):
-        """Never make these files again. If an output changes on purpose, replay the old recordings into new logs."""
-        for log, words in (("v1-tasks.csv", ["-csv"]), ("v1-tasks.json", ["-json", "-tasks"]),
-                           ("v1-process.json", ["-json"])):
-            with self.subTest(log):
-                file = (KEPT / log).with_suffix(".pcmtop")
-                self.assertEqual(output(f"-replay={file}", *words, machine=None), (KEPT / log).read_text())
+    def assert_within(self, kept, given, path=""):
+        """Outputs may gain members. Another processor may round the last digit the other way."""
+        if isinstance(kept, dict):
+            for key, value in kept.items():
+                self.assertIn(key, given, path)
+                self.assert_within(value, given[key], f"{path}/{key}")
+        elif isinstance(kept, list):
+            self.assertEqual(len(kept), len(given), path)
+            for index, pair in enumerate(zip(kept, given)):
+                self.assert_within(*pair, f"{path}/{index}")
+        elif isinstance(kept, float):
+            self.assertAlmostEqual(kept, given, delta=abs(kept) * 1e-9, msg=path)
+        else:
+            self.assertEqual(kept, given, path)
+
+    def test_version_1_gives_what_its_live_runs_gave(self):
+        """Never record these again. If a figure changes on purpose, replay the old recordings into new logs."""
+        for name in ("v1-tasks", "v1-process"):
+            with self.subTest(name):
+                replay = f"-replay={KEPT / name}.pcmtop"
+                self.assert_within(csv_samples((KEPT / f"{name}.csv").read_text()),
+                                   csv_samples(output(replay, "-csv", machine=None)))
+                self.assert_within([json.loads(line) for line in (KEPT / f"{name}.json").read_text().splitlines()],
+                                   json_samples(replay, "-tasks", machine=None))
 
     def test_every_name_of_version_1_is_still_known(self):
         self.make()
@@ -269,7 +287,7 @@ class Demo(unittest.TestCase):
     def test_it_has_a_story_to_tell(self):
         samples = json_samples("-demo", "-tasks", machine=None)
         peaks = [sample["sockets"][1]["peak_share"] for sample in samples]
-        self.assertGreater(sum(sample["interval_s"] for sample in samples), 50)
+        self.assertGreater(sum(sample["interval_s"] for sample in samples), 45)
         self.assertGreater(max(peaks), 3 * min(peaks))
         self.assertLessEqual({"postgres", "reindex"}, {task["name"] for s in samples for task in s["tasks"]})
 

@@ -36,6 +36,9 @@ tests_test_store_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=malloc,--wrap=calloc,--wrap=
 
 dist_doc_DATA += docs/recording.md
 EXTRA_DIST += man/parts/recording.man
-EXTRA_PROGRAMS += bench/seek
+EXTRA_PROGRAMS += bench/seek tests/store/thin_demo
+EXTRA_DIST += tests/guest/test_recording.py \
+	tests/store/v1-process.pcmtop tests/store/v1-process.csv tests/store/v1-process.json \
+	tests/store/v1-tasks.pcmtop tests/store/v1-tasks.csv tests/store/v1-tasks.json
 
 include tests/fuzz/local.mk

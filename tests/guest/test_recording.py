@@ -1,0 +1,51 @@
+"""Recordings made under a real kernel, through faults, replay here as they were logged there."""
+
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from harness import PCMTOP, SOURCE, output
+
+SCRIPT = """
+set -e
+cd "$OUT"
+log() { name=$1; shift; "$PCMTOP" 0.3 -i=4 -record=$name.pcmtop -csv=$name.csv -json=$name.json -b "$@" >$name.text; }
+taskset -c 1 sh -c 'while :; do :; done' & busy=$!
+mkdir /sys/fs/cgroup/busy && echo $busy >/sys/fs/cgroup/busy/cgroup.procs
+log tasks -tasks
+log process -pid $busy
+log cgroup -cgroup=/busy
+log some -cpus=1-2 -e cpu-cycles:k -e power/energy-pkg/
+kill $busy
+log hotplug -all -i=8 & logger=$!
+until [ -s hotplug.json ]; do sleep 0.05; done
+echo 0 >/sys/devices/system/cpu/cpu4/online; sleep 0.5; echo 1 >/sys/devices/system/cpu/cpu4/online
+wait $logger
+"""
+
+
+class Replay(unittest.TestCase):
+    def check(self, machine):
+        with tempfile.TemporaryDirectory() as name:
+            subprocess.run([SOURCE / "tests/testbed/run", machine, f"--out={name}", "--",
+                            "env", f"PCMTOP={PCMTOP}", "sh", "-c", SCRIPT], check=True)
+            for run in ("tasks", "process", "cgroup", "some", "hotplug"):
+                stem = Path(name) / run
+                logs = [f"-csv={stem}.csv2", f"-json={stem}.json2", "-b", *["-tasks"] * (run == "tasks")]
+                Path(f"{stem}.text2").write_text(output(f"-replay={stem}.pcmtop", *logs, machine=None))
+                for form in ("csv", "json", "text"):
+                    with self.subTest(run=run, form=form):
+                        self.assertEqual(Path(f"{stem}.{form}2").read_text(), Path(f"{stem}.{form}").read_text())
+            self.assertIn('"offline"', (Path(name) / "hotplug.json").read_text())
+            self.assertIn('"name":"sh"', (Path(name) / "tasks.json").read_text())
+
+    def test_two_sockets(self):
+        self.check("skylake")
+
+    def test_two_core_types(self):
+        self.check("alderlake")
+
+
+if __name__ == "__main__":
+    unittest.main()
