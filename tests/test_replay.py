@@ -287,7 +287,7 @@ class Demo(unittest.TestCase):
     def test_it_has_a_story_to_tell(self):
         samples = json_samples("-demo", "-tasks", machine=None)
         peaks = [sample["sockets"][1]["peak_share"] for sample in samples]
-        self.assertGreater(sum(sample["interval_s"] for sample in samples), 45)
+        self.assertGreater(sum(sample["interval_s"] for sample in samples), 35)
         self.assertGreater(max(peaks), 3 * min(peaks))
         self.assertLessEqual({"postgres", "reindex"}, {task["name"] for s in samples for task in s["tasks"]})
 

@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-#define STORED_PAST_PEAK 1
 #define EXACT_BITS 32
+
+_Static_assert(SNAPSHOT_PAST_PEAK == 1, "recordings hold the numbers of flags");
 
 bool readings_init(struct readings *readings, const struct header *header)
 {
@@ -92,15 +93,14 @@ static void move_counts(struct readings *readings, struct coder *coder, const st
 void readings_move(struct readings *readings, struct coder *coder, const struct snapshot *next)
 {
 	struct snapshot *latest = readings->latest;
-	uint64_t elapsed, flags;
+	uint64_t elapsed;
 
 	next = next ? next : latest;
 	elapsed = move_clock(coder, &latest->clocks.monotonic_ns, next->clocks.monotonic_ns, 0);
 	move_clock(coder, &latest->clocks.boottime_ns, next->clocks.boottime_ns, elapsed);
 	move_clock(coder, &latest->clocks.realtime_ns, next->clocks.realtime_ns, elapsed);
 	move_clock(coder, &latest->clocks.utc_offset_s, next->clocks.utc_offset_s, 0);
-	flags = coder_number(coder, next->flags & SNAPSHOT_PAST_PEAK ? STORED_PAST_PEAK : 0);
-	latest->flags = flags & STORED_PAST_PEAK ? SNAPSHOT_PAST_PEAK : 0;
+	latest->flags = coder_number(coder, next->flags);
 	move_statuses(readings, coder, next);
 	move_counts(readings, coder, next, elapsed);
 }

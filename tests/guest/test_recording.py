@@ -16,7 +16,7 @@ mkdir /sys/fs/cgroup/busy && echo $busy >/sys/fs/cgroup/busy/cgroup.procs
 log tasks -tasks
 log process -pid $busy
 log cgroup -cgroup=/busy
-log some -cpus=1-2 -e cpu-cycles:k -e power/energy-pkg/
+log some -cpus=0-1 -e cpu-cycles:k -e power/energy-pkg/
 kill $busy
 log hotplug -all -i=8 & logger=$!
 until [ -s hotplug.json ]; do sleep 0.05; done

@@ -1,6 +1,6 @@
 /*
  * Copies a recording from stdin to stdout with less of its tasks, which take three quarters of its size:
- * only the threads of system.slice, with their figures to three digits. The counters stay as they are.
+ * only the threads of system.slice, with their figures to within 0.4%. The counters stay as they are.
  */
 #include <math.h>
 
@@ -9,7 +9,7 @@
 #include "store/writer.h"
 #include "task/table.h"
 
-#define KEPT_BITS 10
+#define KEPT_BITS 8
 
 static double rounded(double value)
 {
