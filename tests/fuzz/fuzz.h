@@ -30,11 +30,14 @@ void fuzz_check_error(const struct pcmtop_error *error);
 /* One log on stdout, and what it shows, from the bits of a byte. */
 struct options fuzz_options(uint8_t choice);
 
-/* Gives a session that has its machine and plan a frame, snapshots and that log. False if it is refused. */
+/* Gives a session that has its machine and plan a frame and snapshots. */
+void fuzz_prepare(struct session *session);
+
+/* The same, and opens that log. False if it is refused. */
 bool fuzz_open_log(struct session *session);
 
-/* Undoes that, whatever it returned, and requires the log to be well formed. */
-void fuzz_close_log(struct session *session);
+/* Undoes either, whatever it returned, and requires any log to be well formed. */
+void fuzz_finish(struct session *session);
 
 /* Discovers the host's machine, and logs a few samples of it, unless that is refused. */
 void fuzz_measure(struct host *host, const struct options *options);

@@ -38,6 +38,13 @@ struct options fuzz_options(uint8_t choice)
 	};
 }
 
+void fuzz_prepare(struct session *session)
+{
+	session->frame = frame_new(session->machine, session->plan);
+	session->before = snapshot_new(session->plan);
+	session->after = snapshot_new(session->plan);
+}
+
 bool fuzz_open_log(struct session *session)
 {
 	const struct options *options = session->options;
@@ -45,9 +52,7 @@ bool fuzz_open_log(struct session *session)
 	int log = memfd_create("log", 0);
 
 	REQUIRE(dup2(log, STDOUT_FILENO) == STDOUT_FILENO && close(log) == 0);
-	session->frame = frame_new(session->machine, session->plan);
-	session->before = snapshot_new(session->plan);
-	session->after = snapshot_new(session->plan);
+	fuzz_prepare(session);
 	if (wants_check(session, &session->error) == 0)
 		session->outputs[0] = open_log(session, &session->error);
 	session->n_outputs = session->outputs[0] != NULL;
@@ -108,7 +113,7 @@ static void check_log(const struct options *options)
 	free(log);
 }
 
-void fuzz_close_log(struct session *session)
+void fuzz_finish(struct session *session)
 {
 	if (session->n_outputs) {
 		REQUIRE(session->outputs[0]->close(session->outputs[0], &session->error) == 0);

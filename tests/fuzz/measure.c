@@ -37,7 +37,7 @@ void fuzz_measure(struct host *host, const struct options *options)
 		session.plan = sampler_plan(session.sampler);
 		if (fuzz_open_log(&session))
 			take_samples(&session);
-		fuzz_close_log(&session);
+		fuzz_finish(&session);
 	} else {
 		fuzz_check_error(&session.error);
 	}

@@ -1,5 +1,5 @@
 /*
- * Recordings, replayed into a log. The first byte chooses the log, and whether to seek. The rest is a file as
+ * Recordings, replayed. The first byte chooses a log or the screen. The rest is a file as
  * it stands; or, to get past checksums and compression, bare records that are packed here. Each of those is
  * SEPARATOR, then 'K' or 'A' to start a block or else any byte, then its tag and its bytes.
  */
@@ -13,11 +13,13 @@
 #include "run/playback.h"
 #include "store/blocks.h"
 #include "store/format.h"
+#include "ui/keys.h"
+#include "ui/ui.h"
 
 #define SEPARATOR "\n@@"
 #define SEPARATOR_SIZE 3
 #define RECORD_LEAD (SEPARATOR_SIZE + 1 + TAG_SIZE)
-#define SEEKS 64
+#define ON_SCREEN 64
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);
@@ -57,27 +59,65 @@ static int save(const char *bytes, size_t size)
 	return descriptor;
 }
 
-static void seek_about(struct playback *playback)
+static struct ui *ui;
+
+static int begin_screen(struct output *output, const struct snapshot *first, struct pcmtop_error *error)
 {
+	(void)output, (void)first, (void)error;
+	ui_begin(ui);
+	return 0;
+}
+
+static int write_screen(struct output *output, const struct sample *sample, struct pcmtop_error *error)
+{
+	(void)output, (void)error;
+	ui_sample(ui, sample);
+	return 0;
+}
+
+/* Seeks about, and draws each view, with its groupings and its help. */
+static void browse(struct playback *playback)
+{
+	static const char keys[] = "1gggggg?2?2\n34gg\n5";
 	struct playback_state state = playback_state(playback);
 
-	playback_pause(playback, true);
-	playback_seek(playback, state.first_ns + (state.last_ns - state.first_ns) / 2);
-	playback_step(playback, 1);
 	playback_seek(playback, INT64_MAX);
 	playback_step(playback, -1);
+	playback_seek(playback, state.first_ns + (state.last_ns - state.first_ns) / 2);
+	for (const char *key = keys; *key; key++) {
+		ui_key(ui, *key);
+		ui_draw(ui);
+	}
+	ui_key(ui, PRESS_RIGHT);
+	ui_draw(ui);
 	state = playback_state(playback);
 	REQUIRE(state.position_ns >= 0 && state.position_ns <= state.last_ns);
 }
 
-static void replay(struct session *session)
+static void replay_on_screen(struct session *session)
 {
+	struct output screen = { begin_screen, write_screen, NULL };
+
+	fuzz_prepare(session);
+	ui = ui_new(session);
+	REQUIRE(ui && canvas_resize(&ui->canvas, session->options->hide_cpus ? 40 : 120, 30));
+	session->outputs[session->n_outputs++] = &screen;
+	if (playback_start(session->playback, &session->error))
+		fuzz_check_error(&session->error);
+	else
+		browse(session->playback);
+	session->n_outputs = 0;
+	ui_free(ui);
+}
+
+static void replay_into_log(struct session *session)
+{
+	if (!fuzz_open_log(session))
+		return;
 	/* A session that has failed already does not print its errors again. */
 	session->failed = true;
 	if (playback_start(session->playback, &session->error))
 		fuzz_check_error(&session->error);
-	else if (session->options->screen)
-		seek_about(session->playback);
 	else if (!session->stopped)
 		event_base_dispatch(session->loop);
 }
@@ -92,15 +132,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
 	options.replay_path = path;
-	options.screen = size && data[0] & SEEKS;
+	options.screen = size && data[0] & ON_SCREEN;
 	session.loop = loop = loop ? loop : event_base_new();
-	if (playback_open(&session, &session.error)) {
+	if (playback_open(&session, &session.error))
 		fuzz_check_error(&session.error);
-	} else {
-		if (fuzz_open_log(&session))
-			replay(&session);
-		fuzz_close_log(&session);
-	}
+	else if (options.screen)
+		replay_on_screen(&session);
+	else
+		replay_into_log(&session);
+	fuzz_finish(&session);
 	playback_close(session.playback);
 	close(descriptor);
 	return 0;

@@ -97,7 +97,7 @@ def recording():
             files.append(file.read())
     for data in files:
         yield from (b"\x00" + data, b"\x41" + data)
-        yield from (bytes([choice]) + b"".join(bare_records(data)) for choice in (0, 4, 17, 18, 14, 81))
+        yield from (bytes([choice]) + b"".join(bare_records(data)) for choice in (0, 4, 17, 18, 14, 80, 96))
 
 
 if __name__ == "__main__":
