@@ -160,10 +160,7 @@ static void cut_lane(struct tracking *tracking, int cpu, const struct snapshot *
 			     shape->n_events, &reading);
 		cut.reading = &reading;
 	}
-	task_drain_slices(&tracking->drain, cpu, &cut);
-	if (!alive || task_ring_ends_in_loss(&lane->tap.ring))
-		task_ledger_lose_track(tracking->ledger, cpu);
-	task_ledger_cut(tracking->ledger, cpu, &cut);
+	task_drain_cut(&tracking->drain, cpu, &cut, alive);
 	if (!alive) {
 		close_tap(tracking, cpu);
 		lane->begun = false;

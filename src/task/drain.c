@@ -78,3 +78,15 @@ void task_drain_slices(struct task_drain *drain, int cpu, const struct task_cut 
 	}
 	task_ring_release(ring);
 }
+
+void task_drain_cut(struct task_drain *drain, int cpu, const struct task_cut *cut, bool whole)
+{
+	const struct task_ring *ring = drain->sources[cpu].ring;
+
+	task_drain_slices(drain, cpu, cut);
+	if (!whole)
+		task_ledger_lose_track(drain->ledger, cpu);
+	else if (ring && task_ring_ends_in_loss(ring))
+		task_ledger_enter(drain->ledger, cpu, &(struct task_record){ .kind = RECORD_LOST });
+	task_ledger_cut(drain->ledger, cpu, cut);
+}

@@ -30,4 +30,7 @@ void task_drain_lives(struct task_drain *drain);
 /* The second, up to a cut that lies before the first began. The rest stays in the ring. */
 void task_drain_slices(struct task_drain *drain, int cpu, const struct task_cut *cut);
 
+/* The same, and it ends the CPU's interval there. Unless `whole`, the ring's event has died on the way. */
+void task_drain_cut(struct task_drain *drain, int cpu, const struct task_cut *cut, bool whole);
+
 #endif

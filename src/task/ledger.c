@@ -30,7 +30,7 @@ void task_ledger_clear(struct task_ledger *ledger)
 	}
 	ledger->n_accounts = first_thread_account(ledger);
 	ledger->switches = ledger->lost_records = 0;
-	ledger->overflowed = ledger->multiplexed = false;
+	ledger->lossy = ledger->overflowed = ledger->multiplexed = false;
 }
 
 struct task_ledger *task_ledger_new(int n_cpus, struct task_registry *registry, enum task_kind zero_kind)
@@ -228,6 +228,7 @@ void task_ledger_enter(struct task_ledger *ledger, int cpu, const struct task_re
 		task_ledger_lose_track(ledger, cpu);
 		track->switches += record->lost / RECORDS_PER_SWITCH;
 		ledger->lost_records += record->lost;
+		ledger->lossy = true;
 	}
 }
 

@@ -76,10 +76,8 @@ void task_ledger_report(struct task_ledger *ledger, const struct frame *frame, s
 		snprintf(table->note, sizeof table->note,
 			 "more than %d pairs of a thread and a CPU ran; the rest are unattributed",
 			 TASK_ROW_LIMIT);
-	else if (ledger->lost_records)
-		snprintf(table->note, sizeof table->note,
-			 "%llu records were lost; their time is unattributed",
-			 (unsigned long long)ledger->lost_records);
+	else if (ledger->lossy)
+		TEXT_COPY(table->note, "records were lost; what ran meanwhile is unattributed");
 	else if (ledger->multiplexed)
 		TEXT_COPY(table->note, "counters are multiplexed; counts that span tasks are unattributed");
 }

@@ -36,7 +36,7 @@ struct task_ledger {
 	int n_cpus, n_accounts, capacity;
 	struct account *accounts; /* none; then each CPU's special ones; then threads */
 	uint64_t switches, lost_records;
-	bool overflowed, multiplexed; /* further causes of unattributed work */
+	bool lossy, overflowed, multiplexed; /* causes of unattributed work */
 	struct track tracks[];
 };
 

@@ -11,3 +11,8 @@ libprogram_a_SOURCES += \
 	src/task/summary.c src/task/summary.h \
 	src/task/table.c src/task/table.h \
 	src/ui/view_tasks.h src/ui/view_tasks_rows.c
+
+unit_tests += tests/test_task_ledger
+script_tests += tests/test_tasks.py
+dist_doc_DATA += docs/tasks.md
+EXTRA_DIST += bench/tasks.py man/parts/tasks.man tests/guest/test_tasks.py tests/support/task_world.h

@@ -1,0 +1,240 @@
+/* From bytes in rings to a table's lines. */
+#include "support/task_world.h"
+
+static const struct task_line *line_named(const char *name)
+{
+	for (int i = 0; i < world.summary.n_lines; i++)
+		if (strcmp(world.summary.lines[i].name, name) == 0)
+			return &world.summary.lines[i];
+	return NULL;
+}
+
+static double share_of(const char *name)
+{
+	return line_named(name) ? line_named(name)->cells[TASK_CPU_SHARE].value : 0;
+}
+
+static struct cell cycles_of(const struct task_line *line)
+{
+	int column = TASK_MAIN_COLUMNS;
+
+	while (task_column_id(&world.table, column) != METRIC_CYCLES)
+		column++;
+	return line->cells[column];
+}
+
+static void run(int cpu, struct task_id id, int64_t ns)
+{
+	switch_to(cpu, id);
+	pass(ns);
+}
+
+TEST(tasks_that_share_a_cpu_get_their_own_time_and_counts)
+{
+	run(0, process(11), 250 * MS);
+	run(0, process(12), 750 * MS);
+	close_interval(NULL);
+	assert_near(share_of("old11"), 0.25);
+	assert_near(cycles_of(line_named("old11")).value, 0.25e9);
+	assert_near(line_named("old11")->cells[TASK_IPC].value, 2);
+	assert_near(line_named("old12")->cells[TASK_IPC].value, 3);
+	assert_int_equal(line_named("old12")->cells[TASK_IPC].marks, 0);
+	assert_near(share_of("idle"), 1);
+	assert_null(line_named("unattributed"));
+
+	pass(500 * MS);
+	close_interval(NULL);
+	assert_near(share_of("old12"), 1);
+	assert_near(cycles_of(line_named("old12")).value, 1e9);
+}
+
+static void run_another(void)
+{
+	pass(MS);
+	run(0, process(12), 99 * MS);
+}
+
+TEST(a_switch_after_the_closing_read_belongs_to_the_next_interval)
+{
+	run(0, process(11), 100 * MS);
+	close_interval(run_another);
+	assert_near(share_of("old11"), 1);
+	assert_null(line_named("old12"));
+	close_interval(NULL);
+	assert_near(share_of("old11"), 0.01);
+	assert_near(line_named("old12")->cells[TASK_IPC].value, 3);
+}
+
+TEST(counts_across_an_unsampled_switch_are_unattributed_but_time_is_not)
+{
+	run(0, process(11), 100 * MS);
+	world.cores[0].rotated_out = true;
+	pass(100 * MS);
+	run(0, process(12), 100 * MS);
+	world.cores[0].rotated_out = false;
+	pass(100 * MS);
+	run(0, process(11), 100 * MS);
+	close_interval(NULL);
+	assert_near(share_of("old11"), 0.6);
+	assert_near(share_of("old12"), 0.4);
+	assert_int_equal(line_named("old12")->cells[TASK_IPC].missing, REASON_STANDBY);
+	assert_int_equal(line_named("old11")->cells[TASK_IPC].marks, MARK_SCALED);
+	assert_true(cycles_of(line_named("old11")).marks & MARK_PARTIAL);
+	assert_near(cycles_of(line_named("old11")).coverage, 1 / 3.0);
+	assert_near(cycles_of(line_named("unattributed")).value, 0.8e9);
+	assert_near(cycles_of(line_named("unattributed")).coverage, 0.5);
+	assert_contains(world.table.note, "multiplexed");
+}
+
+TEST(a_task_alone_through_a_rotation_is_scaled)
+{
+	run(0, process(11), 250 * MS);
+	world.cores[0].rotated_out = true;
+	pass(750 * MS);
+	close_interval(NULL);
+	assert_near(cycles_of(line_named("old11")).value, 1e9);
+	assert_int_equal(cycles_of(line_named("old11")).marks, MARK_SCALED);
+	assert_near(cycles_of(line_named("old11")).coverage, 0.25);
+}
+
+TEST(a_full_ring_leaves_the_rest_unattributed_before_the_kernel_says_so)
+{
+	for (int i = 0; i < 100; i++)
+		run(0, process(11 + i % 2), MS);
+	run(0, process(13), 900 * MS);
+	close_interval(NULL);
+	assert_true(share_of("unattributed") > 0.9);
+	assert_near(line_named("old11")->cells[TASK_IPC].value, 2);
+	assert_near(line_named("old12")->cells[TASK_IPC].value, 3);
+	assert_contains(world.table.note, "lost");
+	run(0, process(14), 100 * MS);
+	close_interval(NULL);
+	assert_true(world.table.lost_records > 100);
+	assert_near(share_of("old14"), 1);
+}
+
+TEST(a_reused_pid_and_a_new_program_get_rows_of_their_own)
+{
+	run(1, process(20), MS);
+	fork_on(1, process(GONE_PID));
+	run(0, process(GONE_PID), 99 * MS);
+	run(0, process(0), MS);
+	run(0, process(GONE_PID), MS);
+	rename_on(0, "first", PERF_RECORD_MISC_COMM_EXEC);
+	pass(199 * MS);
+	run(0, process(0), MS);
+	run(1, process(21), MS);
+	fork_on(1, process(GONE_PID));
+	run(0, process(GONE_PID), MS);
+	rename_on(0, "second", PERF_RECORD_MISC_COMM_EXEC);
+	pass(696 * MS);
+	close_interval(NULL);
+	assert_near(share_of("first"), 0.2);
+	assert_near(share_of("second"), 0.697);
+	assert_string_equal(task_table_text(&world.table, line_named("first")->row->cgroup), "/even");
+	assert_string_equal(task_table_text(&world.table, line_named("second")->row->user), "user21");
+	assert_int_equal(line_named("first")->row->flags, TASK_ENDED | TASK_INHERITED);
+}
+
+TEST(threads_add_up_to_processes_and_cgroups_and_keep_their_rows_when_renamed)
+{
+	run(0, process(20), 0);
+	fork_on(0, (struct task_id){ 20, 33 });
+	run(1, (struct task_id){ 20, 33 }, 250 * MS);
+	run(1, process(22), 250 * MS);
+	run(1, (struct task_id){ 20, 33 }, 250 * MS);
+	rename_on(1, "a\033[2J\n\xff", 0);
+	pass(250 * MS);
+	close_interval(NULL);
+	assert_near(share_of("old20"), 1.75);
+	assert_int_equal(line_named("old20")->n_threads, 2);
+	assert_near(line_named("old20")->cells[TASK_IPC].value, (1 + 0.75 * 4) / 1.75);
+	group_by(TASKS_BY_THREAD);
+	assert_near(share_of("a?[2J??"), 0.75);
+	group_by(TASKS_BY_CGROUP);
+	assert_near(share_of("/even"), 2);
+	assert_int_equal(line_named("/even")->n_processes, 2);
+}
+
+static uint64_t seed = 1;
+
+static void random_step(void)
+{
+	int cpu = (int)random_below(&seed, CPUS), tid = (int)random_below(&seed, 10);
+
+	if (random_below(&seed, 4) == 0)
+		world.cores[cpu].rotated_out ^= true;
+	else
+		switch_to(cpu, process(tid ? tid + 10 * cpu : 0));
+	pass(1 + (int64_t)random_below(&seed, MS));
+}
+
+TEST(whatever_is_lost_or_rotated_no_task_gets_anothers_counts_and_time_adds_up)
+{
+	int judged = 0, lossy = 0;
+
+	for (int round = 0; round < 2000; round++) {
+		double seconds = 0;
+
+		for (uint64_t steps = 5 + random_below(&seed, 250); steps; steps--)
+			random_step();
+		close_interval(random_step);
+		for (const struct task_line *line = world.summary.lines;
+		     line < world.summary.lines + world.summary.n_lines; line++) {
+			seconds += line->cells[TASK_CPU_SHARE].value;
+			if (line->row->kind == TASK_UNATTRIBUTED || line->cells[TASK_IPC].missing)
+				continue;
+			assert_near(line->cells[TASK_IPC].value, ipc_of(line->row->tid));
+			judged++;
+		}
+		assert_within(seconds, CPUS, 1e-4);
+		lossy += world.table.lost_records > 0;
+	}
+	assert_true(judged > 10000 && lossy > 100);
+}
+
+TEST(any_bytes_parse_within_their_bounds)
+{
+	for (int round = 0; round < 50000; round++) {
+		size_t length = random_below(&seed, TASK_RECORD_LIMIT), size;
+		char *bytes = test_malloc(length + 8);
+		struct perf_event_header header = { (uint32_t)random_below(&seed, 17), 0,
+						    (uint16_t)random_below(&seed, length + 9) };
+		struct task_record record;
+
+		for (size_t i = 0; i < length; i++)
+			bytes[i] = (char)(random_below(&seed, 8) ? 0 : random_below(&seed, 20));
+		memcpy(bytes, &header, sizeof header);
+		size = task_record_parse(bytes, length, &record);
+		assert_int_equal(size, header.size >= 8 && header.size <= length ? header.size : 0);
+		assert_true(record.kind != RECORD_COUNTS || 56 + 8 * (size_t)record.n_values <= size);
+		test_free(bytes);
+	}
+}
+
+TEST(the_cgroup_is_the_one_that_counters_follow)
+{
+	assert_string_equal(task_cgroup_in((char[]){ "4:memory:/m\n0::/a:b" }), "/a:b");
+	assert_string_equal(task_cgroup_in((char[]){ "4:cpu,perf_event:/p\n0::/u" }), "/p");
+	assert_string_equal(task_cgroup_in((char[]){ "4:memory:/m" }), "");
+}
+
+#define IN_WORLD(test) cmocka_unit_test_setup_teardown(test, start, stop)
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		IN_WORLD(tasks_that_share_a_cpu_get_their_own_time_and_counts),
+		IN_WORLD(a_switch_after_the_closing_read_belongs_to_the_next_interval),
+		IN_WORLD(counts_across_an_unsampled_switch_are_unattributed_but_time_is_not),
+		IN_WORLD(a_task_alone_through_a_rotation_is_scaled),
+		IN_WORLD(a_full_ring_leaves_the_rest_unattributed_before_the_kernel_says_so),
+		IN_WORLD(a_reused_pid_and_a_new_program_get_rows_of_their_own),
+		IN_WORLD(threads_add_up_to_processes_and_cgroups_and_keep_their_rows_when_renamed),
+		IN_WORLD(whatever_is_lost_or_rotated_no_task_gets_anothers_counts_and_time_adds_up),
+		cmocka_unit_test(any_bytes_parse_within_their_bounds),
+		cmocka_unit_test(the_cgroup_is_the_one_that_counters_follow),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
