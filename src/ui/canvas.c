@@ -176,6 +176,8 @@ void canvas_bar(struct canvas *canvas, int x, int y, int width, enum style style
 {
 	int halves = share > 0 ? (int)lround(fmin(share, 1) * width * 2) : 0;
 
+	/* In one style throughout, which saves the terminal some changes of colour. */
+	canvas_text(canvas, canvas_repeat(canvas, x, y, style, ' ', width), y, style, "▏");
 	x = canvas_repeat(canvas, x, y, style, L'■', halves / 2);
 	canvas_repeat(canvas, x, y, style, L'▪', halves % 2);
 }

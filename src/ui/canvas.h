@@ -83,7 +83,7 @@ int canvas_right(struct canvas *canvas, int end, int y, enum style style, const 
  * returns the row after the last. */
 int canvas_wrap(struct canvas *canvas, struct area area, int x, int y, enum style style, const char *text);
 
-/* `share` of `width` columns, to half of one. */
+/* `share` of `width` columns, to half of one, and after them a line that shows where it would end. */
 void canvas_bar(struct canvas *canvas, int x, int y, int width, enum style style, double share);
 
 void canvas_restyle(struct canvas *canvas, int y, enum style style);

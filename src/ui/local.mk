@@ -17,4 +17,5 @@ libprogram_a_SOURCES += \
 	src/ui/view_tasks.c
 
 unit_tests += tests/test_headline tests/test_layout tests/test_ui
+script_tests += tests/test_terminal.py tests/test_views.py
 EXTRA_DIST += tests/support/terminal.py

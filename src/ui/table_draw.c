@@ -112,9 +112,9 @@ static void draw_row(const struct drawing *drawing, int item, int y)
 			continue;
 		table->source->cell(table->owner, item, &table->columns[i], &cell);
 		if (table->columns[i].kind == COLUMN_BAR) {
-			canvas_bar(drawing->canvas, span->x, y, span->width - 1, cell.style, cell.share);
-			canvas_text(drawing->canvas, span->x + span->width - 1, y, STYLE_DIM,
-				    cell.style ? "▏" : "");
+			if (cell.style != STYLE_PLAIN)
+				canvas_bar(drawing->canvas, span->x, y, span->width - 1, cell.style,
+					   cell.share);
 			continue;
 		}
 		end = put_aligned(drawing, i, y, cell.style, cell.text);

@@ -42,7 +42,7 @@ static const struct {
 	[STYLE_PLAIN] = { OWN, OWN, 0, A_NORMAL, A_NORMAL },
 	[STYLE_DIM] = { OWN, OWN, 244, A_DIM, A_DIM },
 	[STYLE_BOLD] = { OWN, OWN, 0, A_BOLD, A_BOLD },
-	[STYLE_LABEL] = { COLOR_CYAN, OWN, 31, A_NORMAL, A_NORMAL },
+	[STYLE_LABEL] = { COLOR_CYAN, OWN, 0, A_NORMAL, A_NORMAL },
 	[STYLE_HEADING] = { COLOR_BLACK, COLOR_GREEN, 0, A_NORMAL, A_REVERSE },
 	[STYLE_SORTED] = { COLOR_BLACK, COLOR_CYAN, 0, A_NORMAL, A_REVERSE | A_BOLD },
 	[STYLE_CURSOR] = { COLOR_BLACK, COLOR_CYAN, 0, A_NORMAL, A_REVERSE },
@@ -53,13 +53,13 @@ static const struct {
 	[STYLE_WARN] = { COLOR_YELLOW, OWN, 172, A_NORMAL, A_NORMAL },
 	[STYLE_BAD] = { COLOR_RED, OWN, 0, A_NORMAL, A_NORMAL },
 	[STYLE_ALERT] = { COLOR_RED, OWN, 0, A_BOLD, A_BOLD },
-	[STYLE_READ] = { COLOR_CYAN, OWN, 32, A_NORMAL, A_NORMAL },
-	[STYLE_WRITE] = { COLOR_MAGENTA, OWN, 170, A_NORMAL, A_NORMAL },
-	[STYLE_HEAT] = { COLOR_CYAN, OWN, 32, A_NORMAL, A_NORMAL },
-	[STYLE_HEAT + 1] = { COLOR_GREEN, OWN, 35, A_NORMAL, A_NORMAL },
+	[STYLE_READ] = { COLOR_CYAN, OWN, 0, A_NORMAL, A_NORMAL },
+	[STYLE_WRITE] = { COLOR_MAGENTA, OWN, 0, A_NORMAL, A_NORMAL },
+	[STYLE_HEAT] = { COLOR_CYAN, OWN, 0, A_NORMAL, A_NORMAL },
+	[STYLE_HEAT + 1] = { COLOR_GREEN, OWN, 0, A_NORMAL, A_NORMAL },
 	[STYLE_HEAT + 2] = { COLOR_YELLOW, OWN, 178, A_NORMAL, A_NORMAL },
 	[STYLE_HEAT + 3] = { COLOR_MAGENTA, OWN, 208, A_NORMAL, A_NORMAL },
-	[STYLE_HEAT + 4] = { COLOR_RED, OWN, 196, A_NORMAL, A_NORMAL },
+	[STYLE_HEAT + 4] = { COLOR_RED, OWN, 0, A_NORMAL, A_NORMAL },
 	[STYLE_TILE] = { COLOR_BLACK, COLOR_CYAN, 110, A_NORMAL, A_NORMAL },
 	[STYLE_TILE + 1] = { COLOR_BLACK, COLOR_GREEN, 114, A_NORMAL, A_NORMAL },
 	[STYLE_TILE + 2] = { COLOR_BLACK, COLOR_YELLOW, 221, A_NORMAL, A_NORMAL },
@@ -119,8 +119,10 @@ static void choose_looks(struct terminal *terminal)
 		terminal->attributes[style] = rich     ? A_NORMAL :
 					      coloured ? looks[style].coloured :
 							 looks[style].plain;
-		if (coloured && ink != OWN && init_pair((short)style, ink, paper) == OK)
-			terminal->pairs[style] = (short)style;
+		/* Plain text has a pair too: going back to pair 0 resets every attribute, at twice the bytes.
+		 */
+		if (coloured && init_pair((short)(style + 1), ink, paper) == OK)
+			terminal->pairs[style] = (short)(style + 1);
 	}
 }
 
@@ -186,6 +188,7 @@ bool terminal_is_ours(const struct terminal *terminal)
 int terminal_fit(struct terminal *terminal, struct canvas *canvas, struct pcmtop_error *error)
 {
 	struct winsize size;
+	cchar_t blank;
 
 	if (ioctl(terminal->descriptor, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
 		resize_term(smaller(size.ws_row, SIZE_LIMIT), smaller(size.ws_col, SIZE_LIMIT));
@@ -193,6 +196,8 @@ int terminal_fit(struct terminal *terminal, struct canvas *canvas, struct pcmtop
 	canvas->unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0 && strcmp(termname(), "linux") != 0;
 	if (!canvas_resize(&terminal->shown, COLS, LINES) || !canvas_resize(canvas, COLS, LINES))
 		return error_no_memory(error);
+	setcchar(&blank, L" ", A_NORMAL, terminal->pairs[STYLE_PLAIN], NULL);
+	bkgrndset(&blank);
 	erase();
 	clearok(curscr, TRUE);
 	return 0;
@@ -209,9 +214,6 @@ void terminal_show(struct terminal *terminal, const struct canvas *canvas)
 		struct glyph glyph = canvas->glyphs[i];
 		cchar_t cell;
 
-		/* A blank needs no ink, and changing the ink costs more bytes than most figures. */
-		if (glyph.code == ' ' && looks[glyph.style].paper == OWN && glyph.style != STYLE_REVERSE)
-			glyph.style = STYLE_PLAIN;
 		if (same_glyph(glyph, terminal->shown.glyphs[i]))
 			continue;
 		terminal->shown.glyphs[i] = glyph;
