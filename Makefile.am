@@ -38,6 +38,7 @@ install-exec-hook:
 uninstall-hook:
 	rm -f "$(DESTDIR)$(bindir)/pcmtop-memory"
 
+include bench/local.mk
 include src/local.mk
 include src/api/local.mk
 include src/exporter/local.mk

@@ -53,8 +53,8 @@ class Pcm(unittest.TestCase):
             wanted += columns(group, ["SKT0", "SKT1"])
         wanted += columns("Core7 (Socket 1)", [*BASIC, *CORE_STATES, "TEMP", *TAIL])
         got = header(output("0.01", "-i=1", "-csv", "-yc", "7"))
-        self.assertEqual(got[: len(wanted)], wanted)
-        self.assertEqual({name for _, name in got[len(wanted) : -1]}, OURS)
+        self.assertEqual(got[:len(wanted)], wanted)
+        self.assertEqual({name for _, name in got[len(wanted):-1]}, OURS)
         self.assertEqual(got[-1], ("", ""), "every row ends in a comma")
 
     def test_figures_are_amounts_per_interval_in_pcms_units(self):
@@ -192,7 +192,7 @@ class PcmMemory(unittest.TestCase):
         ]
         wanted = columns("", ["Date", "Time"]) + columns("SKT0", socket) + columns("SKT1", socket)
         wanted += columns("System", ["Read", "Write", "Memory"])
-        self.assertEqual(header(text)[: len(wanted)], wanted)
+        self.assertEqual(header(text)[:len(wanted)], wanted)
         self.assertFalse(any(line.endswith(",") for line in text.splitlines()))
         (row,) = csv_samples(text)
         self.assertEqual(

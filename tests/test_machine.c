@@ -52,6 +52,20 @@ TEST(an_offline_cpu_keeps_its_index_and_finds_its_socket_by_its_node)
 	finish(scripted, machine);
 }
 
+TEST(without_root_the_memory_speed_comes_from_udev)
+{
+	struct scripted *scripted = scripted_new(small_server);
+	struct machine *machine;
+
+	scripted_file(scripted, NULL, "/sys/firmware/dmi/entries/17-0/raw");
+	scripted_file(scripted,
+		      "E:MEMORY_DEVICE_1_SPEED_MTS=2933\nE:MEMORY_DEVICE_1_CONFIGURED_SPEED_MTS=2666\nV:1\n",
+		      "/run/udev/data/+dmi:id");
+	machine = machine_discover(&scripted->host, &error);
+	assert_int_equal(machine->memory_mts, 2666);
+	finish(scripted, machine);
+}
+
 TEST(core_types_are_told_apart_by_their_pmus)
 {
 	struct scripted *scripted =
@@ -135,6 +149,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(package_ids_become_dense_socket_numbers_in_their_order),
 		cmocka_unit_test(an_offline_cpu_keeps_its_index_and_finds_its_socket_by_its_node),
+		cmocka_unit_test(without_root_the_memory_speed_comes_from_udev),
 		cmocka_unit_test(core_types_are_told_apart_by_their_pmus),
 		cmocka_unit_test(amd_sensors_go_to_the_socket_of_their_node),
 		cmocka_unit_test(split_formats_fill_from_the_low_bits),

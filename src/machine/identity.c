@@ -98,6 +98,20 @@ static int memory_mts(struct host *host)
 	return 0;
 }
 
+/* udev publishes the same table for everyone. */
+static int published_memory_mts(struct host *host)
+{
+	static const char key[] = "_CONFIGURED_SPEED_MTS=";
+	char text[16384];
+	const char *found;
+	long speed;
+
+	host_read_text(host, text, sizeof text, "/run/udev/data/+dmi:id");
+	found = strstr(text, key);
+	speed = found && strchr(found, '\n') ? strtol(found + strlen(key), NULL, 10) : 0;
+	return speed > 0 && speed < 0xffff ? (int)speed : 0;
+}
+
 static bool lends_pmu(struct host *host, const char *module)
 {
 	char setting[8];
@@ -120,4 +134,6 @@ void discover_identity(struct host *host, struct machine *machine)
 	machine->watchdog = host_read_number(host, 0, "/proc/sys/kernel/nmi_watchdog") > 0;
 	machine->lends_pmu = lends_pmu(host, machine->vendor == VENDOR_AMD ? "kvm_amd" : "kvm_intel");
 	machine->memory_mts = memory_mts(host);
+	if (!machine->memory_mts)
+		machine->memory_mts = published_memory_mts(host);
 }

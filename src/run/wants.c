@@ -27,7 +27,7 @@ static void want_for_outputs(const struct session *session, struct request *requ
 		csv_want(request, session->machine, options->memory);
 	if (options->screen || (options->text && !options->memory))
 		request_want(request, metric_grid, WANT_YES);
-	if (options->memory && (options->text || options->json))
+	if (options->memory && (options->text || options->json || options->listen))
 		request_want(request, selection_memory, WANT_YES);
 	if (options->json || options->listen || (options->record_path && !options->csv))
 		request_want_defaults(request);
