@@ -8,10 +8,11 @@ import subprocess
 import sys
 import tempfile
 import urllib.request
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
-from measure import BUILD, PCMTOP, ROUNDS, SCRIPTED, Cost, Terminal, per_sample, ratios, report, run, spread
+from measure import BUILD, PCMTOP, ROUNDS, SCRIPTED, Cost, Terminal, per_sample, ratios, refresh, report, run, spread
+from tasks import context_switch, sleeping_processes
 
 SIZES = {4: "1x2x2x2", 64: "2x16x2x6", 1024: "8x64x2x12"}
 VIEWS = {"Cores view": "1", "Memory view": "2", "Map view": "3", "Power view": "5"}
@@ -98,19 +99,12 @@ def interfaces() -> None:
         )
 
 
-def refresh(command: Sequence[str]) -> Cost:
-    terminal = Terminal(command).settle()
-    cost = terminal.per_refresh(0.1, 40)
-    terminal.close()
-    return cost
-
-
 def screen() -> None:
     rounds = [
         {
-            "pcmtop": refresh([PCMTOP, "0.1"]),
-            "top": refresh(["top", "-1", "-d", "0.1"]),
-            "htop": refresh(["htop", "-d", "1"]),
+            "pcmtop": refresh([PCMTOP, "0.1"], 0.1, 40),
+            "top": refresh(["top", "-1", "-d", "0.1"], 0.1, 40),
+            "htop": refresh(["htop", "-d", "1"], 0.1, 40),
         }
         for _ in range(ROUNDS)
     ]
@@ -172,8 +166,14 @@ def json_library() -> None:
     report("Writing 1,024 CPUs' JSON: json-c / ours", [float(theirs) / float(ours) for ours, theirs in times])
 
 
+def seeking() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([BUILD / "bench/seek", f"{folder}/day.pcmtop"], check=True)
+
+
 if __name__ == "__main__":
-    sections = {f.__name__: f for f in (interfaces, screen, terminal_bytes, allocations, drift, json_library)}
+    everything = [interfaces, screen, sleeping_processes, context_switch, terminal_bytes]
+    sections = {f.__name__: f for f in (*everything, allocations, drift, json_library, seeking)}
     for wanted in sys.argv[1:] or sections:
         print(f"{wanted}, on this machine", flush=True)
         sections[wanted]()

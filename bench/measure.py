@@ -121,6 +121,15 @@ class Terminal:
         self.home.cleanup()
 
 
+def refresh(command: Sequence[str], delay_s: float, refreshes: int, keys: str = "") -> Cost:
+    terminal = Terminal(command).settle()
+    terminal.press(keys)
+    terminal.watch(1 if keys else 0)
+    cost = terminal.per_refresh(delay_s, refreshes)
+    terminal.close()
+    return cost
+
+
 def spread(values: Sequence[float], digits: int = 3) -> str:
     """The median, with the lowest and the highest."""
 

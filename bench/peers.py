@@ -7,7 +7,8 @@ import sys
 import tempfile
 from collections.abc import Callable, Sequence
 
-from measure import FLOOR, PCMTOP, ROUNDS, Cost, Terminal, per_sample, ratios, report, run
+from measure import FLOOR, PCMTOP, ROUNDS, per_sample, ratios, refresh, report, run
+from tasks import context_switch
 
 DELAY = "0.05"
 SAMPLES = 60
@@ -105,31 +106,21 @@ def start() -> None:
     rounds = [
         {name: run(command, PCM if name == "pcm" else None) for name, command in commands.items()}
         for _ in range(ROUNDS + 1)
-    ][
-        1:
-    ]  # the first fills the page cache
+    ]
+    del rounds[0]  # it fills the page cache
     report("pcmtop: seconds to start, take a sample and exit", [costs["pcmtop"].elapsed_s for costs in rounds])
     for peer in "pcm", "perf stat":
         report(f"Start, one sample, exit / {peer}", ratios(rounds, "pcmtop", peer, "elapsed_s"), 1 / 3)
 
 
-def refresh(command: Sequence[str], keys: str = "") -> Cost:
-    terminal = Terminal(command).settle()
-    terminal.press(keys)
-    terminal.watch(1 if keys else 0)
-    cost = terminal.per_refresh(0.5, 12)
-    terminal.close()
-    return cost
-
-
 def screen() -> None:
     rounds = [
         {
-            "top": refresh(["top", "-1", "-d", "0.5"]),
-            "htop": refresh(["htop", "-d", "5"]),
+            "top": refresh(["top", "-1", "-d", "0.5"], 0.5, 12),
+            "htop": refresh(["htop", "-d", "5"], 0.5, 12),
             "perf stat": per_sample(perf(delay="0.5"), 12),
         }
-        | {view: refresh([PCMTOP, "0.5"], key) for view, key in VIEWS.items()}
+        | {view: refresh([PCMTOP, "0.5"], 0.5, 12, key) for view, key in VIEWS.items()}
         for _ in range(min(ROUNDS, 3))
     ]
     for peer in "top", "htop":
@@ -141,7 +132,7 @@ def screen() -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (logging, headline, start, screen)}
+    sections = {section.__name__: section for section in (logging, headline, start, screen, context_switch)}
     for wanted in sys.argv[1:]:
         print(f"{wanted}, {os.cpu_count()} emulated CPUs", flush=True)
         sections[wanted]()

@@ -18,7 +18,6 @@ tests_pcmtop_chaos_SOURCES = tests/support/chaos_main.c
 
 script_tests += tests/test_chaos.py tests/test_limits.py
 dist_doc_DATA += docs/troubleshooting.md
-EXTRA_DIST += tests/guest/test_faults.py
 
 .PHONY: soak
 soak: tests/pcmtop-chaos$(EXEEXT)

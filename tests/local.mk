@@ -21,4 +21,4 @@ include tests/faults.mk
 unit_tests += tests/test_base tests/test_machine tests/test_options tests/test_tables
 tests_test_tables_LDADD = $(LDADD) -lpfm
 script_tests += tests/test_command.py tests/test_csv.py tests/test_events.py tests/test_logging.py \
-	tests/test_outputs.py tests/test_reports.py
+	tests/test_outputs.py tests/test_recipes.py tests/test_reports.py

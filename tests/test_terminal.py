@@ -136,7 +136,7 @@ class Sending(unittest.TestCase):
         screen = Pty(self, 0.01)
         screen.expect(b"3.00")
         os.write(screen.master, b" ")
-        screen.expect(b"Play")
+        screen.expect(b"PAUSED")
         screen.read(0.2)
         self.assertEqual(screen.read(1.2), b"")
 

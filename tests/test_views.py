@@ -13,7 +13,7 @@ DELAY = "0.25"
 
 
 def cpus_of(text):
-    return [int(number) for number in re.findall(r"^CPU +(\d+)", text, re.M)]
+    return [int(number) for number in re.findall(r"^CPU +(\d+)(?! loses)\b", text, re.M)]
 
 
 def clock_of(text):
@@ -124,7 +124,7 @@ class Keys(unittest.TestCase):
         self.assertEqual(terminal.text().splitlines()[:20], paused.splitlines()[:20])
         terminal.press(*"." * 9, "Left")
         terminal.until(lambda text: "PAUSED" in text and clock_of(text) != clock_of(paused))
-        terminal.press("t", *clock_of(paused), "Enter", "Left", "Right")
+        terminal.press("t", *clock_of(paused), "Enter", "Right", "Left")
         terminal.until(lambda text: clock_of(text) == clock_of(paused))
         terminal.press(*"{" * 40)
         terminal.shows(r"\A.*(\d\d:\d\d:\d\d)\n[^$]*from \1")
@@ -193,9 +193,9 @@ class Replay(unittest.TestCase):
     def test_demo_is_labelled_and_can_be_sought(self):
         with Terminal(pcmtop("-demo", None)) as terminal:
             terminal.shows("^pcmtop +modelled", "DEMO: modelled hardware +Playing")
-            for keys, shown in (("Space " + "{ " * 12, "Paused .* 0:00 of 1:00"), ("Right Right Left", " 0:01 of"),
-                                (". . ,", " 0:11 of"), ("} } {", " 0:1[678] of"), ("+ + + + + + -", " 32x "),
-                                ("t 9 9 Enter", "'99' is not a time"), ("Space", "End .* 1:00 of 1:00"),
+            for keys, shown in (("Space " + "{ " * 12, "Paused .* 0:01 of 0:40"), ("Right Right Left", " 0:02 of"),
+                                (". . ,", " 0:12 of"), ("} } {", " 0:1[567] of"), ("+ + + + + + -", " 32x "),
+                                ("t 9 9 Enter", "'99' is not a time"), ("Space", "End .* 0:40 of 0:40"),
                                 ("- - - - - - - Space", r"Playing .* 0:0\d of")):
                 terminal.press(*keys.split())
                 terminal.shows(shown)

@@ -32,6 +32,6 @@ unit_tests += tests/test_ledger
 script_tests += tests/test_exporter.py tests/test_contrib.py
 
 dist_doc_DATA += docs/fleet.md
-EXTRA_DIST += man/parts/exporter.man tests/guest/test_fleet.py tests/packaging/run \
+EXTRA_DIST += tests/packaging/run \
 	debian/changelog debian/control debian/copyright debian/rules debian/source/format \
 	debian/libpcmtop-dev.install debian/libpcmtop0.install debian/libpcmtop0.symbols debian/pcmtop.install

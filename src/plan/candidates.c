@@ -7,6 +7,7 @@
 #include "metric/recipe_text.h"
 #include "plan/catalog.h"
 #include "pmu/core.h"
+#include "pmu/processor.h"
 
 #define BUS_BYTES 8
 #define FABRIC_CHANNEL_STEP 0x40
@@ -93,6 +94,17 @@ static int resolve_event(const struct resolver *resolver, const struct event *ev
 	return leader < 0 ? -1 : resolve_alone(resolver, event, event->leader ? BIT(leader) : 0);
 }
 
+/* Without a table, a core event that the kernel has no name for may well exist. */
+static enum reason why_unresolved(const struct resolver *resolver)
+{
+	const struct machine *machine = resolver->catalog->machine;
+	int kind = resolver->offer->kind;
+
+	if (machine->is_virtual)
+		return REASON_HYPERVISOR;
+	return kind >= 0 && !processor_find(machine, kind)->models ? REASON_UNKNOWN_MODEL : REASON_NO_EVENT;
+}
+
 static enum reason resolve_term(const struct resolver *resolver, const struct term *term,
 				struct candidate *candidate)
 {
@@ -112,7 +124,7 @@ static enum reason resolve_term(const struct resolver *resolver, const struct te
 	if (event->kind < EVENT_SECONDS && factor != 0) {
 		slot = resolve_event(resolver, event);
 		if (slot < 0)
-			return machine->is_virtual ? REASON_HYPERVISOR : REASON_NO_EVENT;
+			return why_unresolved(resolver);
 		if (event->kind == EVENT_SCALED_ALIAS)
 			factor *= resolver->offer->events[slot].scale;
 		candidate->events |= BIT(slot) | resolver->offer->events[slot].leader;

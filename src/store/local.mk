@@ -35,9 +35,8 @@ tests_test_store_SOURCES = tests/test_store.c tests/store/tape.c tests/store/tap
 tests_test_store_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=fread
 
 dist_doc_DATA += docs/recording.md
-EXTRA_DIST += man/parts/recording.man
-EXTRA_PROGRAMS += bench/seek tests/store/thin_demo
-EXTRA_DIST += tests/guest/test_recording.py \
+EXTRA_PROGRAMS += tests/store/thin_demo
+EXTRA_DIST += \
 	tests/store/v1-process.pcmtop tests/store/v1-process.csv tests/store/v1-process.json \
 	tests/store/v1-tasks.pcmtop tests/store/v1-tasks.csv tests/store/v1-tasks.json
 

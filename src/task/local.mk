@@ -15,4 +15,4 @@ libprogram_a_SOURCES += \
 unit_tests += tests/test_task_ledger
 script_tests += tests/test_tasks.py
 dist_doc_DATA += docs/tasks.md
-EXTRA_DIST += bench/tasks.py man/parts/tasks.man tests/guest/test_tasks.py tests/support/task_world.h
+EXTRA_DIST += tests/support/task_world.h

@@ -113,11 +113,13 @@ static void on_input(evutil_socket_t descriptor, short what, void *context)
 			on_resize(descriptor, what, screen);
 		else
 			ui_key(screen->ui, key);
+		/* Keys typed ahead must find the pages and places that they would have seen. */
+		ui_draw(screen->ui);
 	}
 	if (screen->ui->quit)
 		quit(screen);
-	else
-		draw(screen);
+	else if (terminal_is_entered(screen->terminal))
+		terminal_show(screen->terminal, &screen->ui->canvas);
 }
 
 /* After `bg` it samples on in silence. A shell sends no signal when it brings a running job back. */

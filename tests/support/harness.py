@@ -12,7 +12,7 @@ SOURCE = Path(__file__).resolve().parents[2]
 PCMTOP = str(BUILD / "pcmtop")
 SCRIPTED = str(BUILD / "tests/pcmtop-scripted")
 SMALL = "2x2x2x2,watchdog"
-PATIENCE_S = 60
+PATIENCE_S = float(os.environ.get("PATIENCE_S", "60"))
 
 
 def command(words, machine=SMALL, env=None):

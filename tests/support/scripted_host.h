@@ -70,6 +70,10 @@ struct scripted {
 	struct scripted_state *state;
 };
 
+/* Sockets x cores x threads x channels, then any of watchdog, virtual, bare and unknown: "2x16x2x6,watchdog"
+ */
+struct script script_from_text(const char *text);
+
 struct scripted *scripted_new(struct script script);
 
 /* Sets a file's text, or with NULL removes it. */

@@ -314,3 +314,27 @@ void scripted_build_machine(struct scripted *scripted)
 		add_cpu(scripted, cpu);
 	add_pmus(scripted);
 }
+
+static int next_number(const char **text)
+{
+	char *end;
+	int number = (int)strtol(*text, &end, 10);
+
+	*text = end + (*end == 'x');
+	return number;
+}
+
+struct script script_from_text(const char *text)
+{
+	struct script script = { 0 };
+
+	script.sockets = next_number(&text);
+	script.cores = next_number(&text);
+	script.threads = next_number(&text);
+	script.channels = next_number(&text);
+	script.watchdog = strstr(text, "watchdog");
+	script.is_virtual = strstr(text, "virtual");
+	script.no_counters = strstr(text, "bare");
+	script.model = strstr(text, "unknown") ? 0xfe : 0;
+	return script;
+}

@@ -1,6 +1,6 @@
 /*
- * pcmtop on a scripted host, in real time. $SCRIPTED gives the machine as sockets x cores x threads x
- * channels, and then any of the words below: SCRIPTED=2x16x2x6,watchdog
+ * pcmtop on a scripted host, in real time. $SCRIPTED is the text for script_from_text, with any of the
+ * further words below.
  */
 #include <errno.h>
 #include <stdlib.h>
@@ -16,30 +16,14 @@ static double idle_rate(const struct scripted *scripted, const char *pmu, uint64
 	return strcmp(pmu, "cpu") == 0 || strstr(pmu, "imc") ? usual / 1000 : usual;
 }
 
-static int next_number(char **text)
-{
-	int number = (int)strtol(*text, text, 10);
-
-	*text += **text == 'x';
-	return number;
-}
-
 int main(int argc, char **argv)
 {
-	char usual[] = "2x2x2x2", *words = getenv("SCRIPTED");
-	struct script script = { .real_time = true };
+	const char *given = getenv("SCRIPTED"), *words = given ? given : "2x2x2x2";
+	struct script script = script_from_text(words);
 	struct scripted *scripted;
 	int status;
 
-	words = words ? words : usual;
-	script.sockets = next_number(&words);
-	script.cores = next_number(&words);
-	script.threads = next_number(&words);
-	script.channels = next_number(&words);
-	script.watchdog = strstr(words, "watchdog");
-	script.is_virtual = strstr(words, "virtual");
-	script.no_counters = strstr(words, "bare");
-	script.model = strstr(words, "unknown") ? 0xfe : 0;
+	script.real_time = true;
 	scripted = scripted_new(script);
 	scripted->open_errno = strstr(words, "denied") ? EACCES : 0;
 	scripted->rate = strstr(words, "idle") ? idle_rate : NULL;

@@ -7,6 +7,14 @@ EXTRA_DIST += \
 	tests/testbed/guest/perfmon_leaf.c
 
 # TESTBED_FLAGS takes machines and options for `check`, such as "zen4 --sockets=4".
-.PHONY: testbed
+.PHONY: testbed testbed-guest
 testbed: pcmtop$(EXEEXT)
 	$(srcdir)/tests/testbed/check ./pcmtop$(EXEEXT) $(TESTBED_FLAGS)
+
+# Faults, tasks, the exporter and the peers, each under a real kernel.
+guest_tests = tests/guest/test_faults.py tests/guest/test_fleet.py tests/guest/test_peers.py \
+	tests/guest/test_recording.py tests/guest/test_tasks.py
+EXTRA_DIST += $(guest_tests)
+
+testbed-guest: all
+	$(AM_TESTS_ENVIRONMENT) $(PYTHON) -B -m unittest discover -v -s $(srcdir)/tests/guest $(GUEST_FLAGS)
