@@ -1,4 +1,4 @@
-"""On this machine: every interface on scripted machines of three sizes, the screen beside top and htop, and the clock."""
+"""On this machine: every interface at three sizes, the screen beside top and htop, tasks, the clock and seeking."""
 
 import json
 import os

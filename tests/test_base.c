@@ -82,6 +82,7 @@ TEST(bad_lists_are_refused)
 
 TEST(outside_text_cannot_steer_a_terminal)
 {
+	/* NOLINTNEXTLINE(misc-misleading-bidirectional): it is the input under test */
 	char text[] = "a\x1b[2J\n\xc2\x9b"
 		      "b\xff\xe2\x80\xae\xc0\xaf\xed\xa0\x80 \xc3\xa9\xf0\x9f\x99\x82\xe2\x82";
 

@@ -131,6 +131,7 @@ TEST(outside_text_stays_text)
 		skip();
 	assert_true(canvas_resize(&canvas, 8, 1));
 	canvas_text(&canvas, 0, 0, STYLE_PLAIN,
+		    /* NOLINTNEXTLINE(misc-misleading-bidirectional): it is the input under test */
 		    "\033[\xc2\x9b\xff\xe2\x80\xae\xe4"
 		    "aé");
 	assert_row(&canvas, L"?[????aé");

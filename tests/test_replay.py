@@ -219,7 +219,8 @@ class Reading(Case):
                 ("plan.shapes.0.scope", "core", "nothing is counted"), (f"{formula}.metric", 200, "'metric'"),
                 (f"{formula}.flags", ["cubed"], "'cubed', which this release does not know"),
                 (f"{formula}.place_step", 1, "has one at cpu 8, of 8"), (f"{formula}.terms.0.event", 15, "'event'"),
-                (f"{formula}.terms.0.factor", float("nan"), "'factor'"), (f"{formula}.terms.0.factor", 1e99, "'factor'"),
+                (f"{formula}.terms.0.factor", float("nan"), "'factor'"),
+                (f"{formula}.terms.0.factor", 1e99, "'factor'"),
                 ("plan.groups.shape.0", 99, "'shape' is 99"), ("plan.groups.cpu.0", -1, "without a CPU"),
                 ("plan.groups.cpu.0", 8, "'cpu' is 8"), ("plan.target", None, "'target' is missing"),
                 ("bomb", [{}] * 70000, "more than 65536 objects")):

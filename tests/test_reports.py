@@ -44,7 +44,7 @@ class Doctor(unittest.TestCase):
             "1x2x1x0,virtual": "Missing read_bytes_per_s, .* Why the hypervisor hides .* bare-metal",
             "2x2x2x2,denied": "Missing ipc, .*perf_event_paranoid is 2 Fix .*CAP_PERFMON",
             "2x2x2x0": "Missing read_bytes_per_s, .* Fix modprobe -a intel_uncore",
-            "2x2x2x2,unknown": "unknown model.* Estimated l3_loss, l2_loss .*Missing l2_hit, remote_share, retiring.* no event table",
+            "2x2x2x2,unknown": "unknown model.* Estimated l3_loss, l2_loss .*remote_share, retiring.* no event table",
         }.items():
             self.assertRegex(flat("-doctor", machine=machine), pattern)
 

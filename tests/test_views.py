@@ -94,8 +94,9 @@ class Keys(unittest.TestCase):
     def test_grouping(self):
         terminal = self.start()
         terminal.press("N")
-        for noun, row in ("cores", "Core 1 s0 +8[78]%"), ("L3 caches", "L3 1 +6[23]%"), ("NUMA nodes", "Node 1 +6[23]%"), \
-                ("sockets", "Socket 1 +6[23]%"), ("CPUs", "CPU  1 s0 +50%"):
+        for noun, row in (("cores", "Core 1 s0 +8[78]%"), ("L3 caches", "L3 1 +6[23]%"),
+                          ("NUMA nodes", "Node 1 +6[23]%"), ("sockets", "Socket 1 +6[23]%"),
+                          ("CPUs", "CPU  1 s0 +50%")):
             terminal.press("g")
             terminal.shows(f"^── {noun} .*\n.*\n{row}")
         terminal.press("G")
@@ -103,7 +104,8 @@ class Keys(unittest.TestCase):
 
     def test_finding(self):
         terminal = self.start()
-        for typed, found in ("2-4,40", [2, 3, 4, 40]), ("cpu6", [6, 60, 61, 62, 63]), ("0 S1", [40, 50, 60]), ("qé", []):
+        for typed, found in (("2-4,40", [2, 3, 4, 40]), ("cpu6", [6, 60, 61, 62, 63]), ("0 S1", [40, 50, 60]),
+                             ("qé", [])):
             terminal.press("N", "/", *typed, "x", "BSpace", "Enter")
             terminal.until(lambda text: f'matching "{typed}"' in text and cpus_of(text) == found, typed)
         terminal.press("Escape")
@@ -157,8 +159,8 @@ class Keys(unittest.TestCase):
 
     def test_options_choose_rows_and_columns(self):
         terminal = self.start(DELAY + " -show=l3_hit,ipc -ns -cpus=2-3")
-        self.assertEqual(cpus_of(terminal.shows("^PLACE▲ +L3HIT +IPC$", "^Counting 2 of 64 CPUs", without="^Socket \\d  ")),
-                         [2, 3])
+        text = terminal.shows("^PLACE▲ +L3HIT +IPC$", "^Counting 2 of 64 CPUs", without=r"^Socket \d  ")
+        self.assertEqual(cpus_of(text), [2, 3])
 
     def test_own_cost_is_shown(self):
         self.start().shows(r"own CPU \d+\.\d+%")

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, replace
 
-from PIL import Image, ImageDraw, ImageFont  # type: ignore[import]
+from PIL import Image, ImageDraw, ImageFont
 
-Colour = tuple[int, ...]
+Colour = tuple[int, int, int]
 CELL_WIDTH, CELL_HEIGHT, FONT_SIZE, MARGIN = 12, 24, 20, 12
 BASIC = ["2e3436", "e0443e", "5fb33a", "c4a000", "3465a4", "a277c7", "2fb0b3", "d3d7cf",
          "777975", "ef2929", "8ae234", "fce94f", "729fcf", "ad7fa8", "34e2e2", "eeeeec"]
@@ -22,19 +22,22 @@ class Pen:
 
 
 def from_hex(digits: str) -> Colour:
-    return tuple(bytes.fromhex(digits))
+    red, green, blue = bytes.fromhex(digits)
+    return red, green, blue
 
 
 def numbered(number: int) -> Colour:
     if number < 16:
         return from_hex(BASIC[number])
     if number >= 232:
-        return (8 + 10 * (number - 232),) * 3
-    return tuple(step and 55 + 40 * step for step in ((number - 16) // 36, (number - 16) // 6 % 6, (number - 16) % 6))
+        grey = 8 + 10 * (number - 232)
+        return grey, grey, grey
+    red, green, blue = (step and 55 + 40 * step for step in ((number - 16) // unit % 6 for unit in (36, 6, 1)))
+    return red, green, blue
 
 
 def mix(a: Colour, b: Colour) -> Colour:
-    return tuple((x + y) // 2 for x, y in zip(a, b))
+    return (a[0] + b[0]) // 2, (a[1] + b[1]) // 2, (a[2] + b[2]) // 2
 
 
 def restyle(pen: Pen, codes: list[int]) -> Pen:

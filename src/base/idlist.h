@@ -22,6 +22,6 @@ bool idlist_has(const struct idlist *list, int id);
 int idlist_next(const struct idlist *list, int from);
 
 #define FOR_EACH_ID(id, list) \
-	for (int id = idlist_next(list, 0); (id) >= 0; (id) = idlist_next(list, (id) + 1))
+	for (int(id) = idlist_next(list, 0); (id) >= 0; (id) = idlist_next(list, (id) + 1))
 
 #endif

@@ -72,8 +72,8 @@ enum recipe_flag {
  * taken. */
 struct recipe {
 	enum metric_id metric;
-	struct term terms[RECIPE_TERMS];
 	unsigned flags;
+	struct term terms[RECIPE_TERMS];
 	const char *caveat;
 };
 

@@ -335,16 +335,19 @@ static struct tracking *tracking_new(struct session *session)
 int tracking_start(struct session *session, struct pcmtop_error *error)
 {
 	struct tracking *tracking;
-	int result;
+	int result = 0;
 
 	if (session->plan->target.kind != TARGET_MACHINE) {
 		error_set(error, EINVAL, "tasks are followed only when the whole machine is measured");
 		return error_remedy(error, "leave out -pid, -cgroup or -attach");
 	}
 	tracking = session->tracking = tracking_new(session);
-	result = tracking && tracking->n_cpus ? 0 : error_no_memory(error);
+	if (!tracking || !tracking->n_cpus) {
+		tracking_stop(session);
+		return error_no_memory(error);
+	}
 	/* Before the baseline, only a snapshot can tell which groups are counting. */
-	if (result == 0 && !session->before->clocks.monotonic_ns)
+	if (!session->before->clocks.monotonic_ns)
 		sampler_take(session->sampler, session->before);
 	for (int cpu = 0; result == 0 && cpu < tracking->n_cpus; cpu++)
 		if (session->plan->measured[cpu])

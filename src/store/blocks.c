@@ -59,6 +59,7 @@ int packer_finish(struct packer *packer, bool is_key, struct buffer *out, struct
 			      packer->content.length);
 	if (ZSTD_isError(size))
 		return error_set(error, ENOMEM, "cannot compress a sample: %s", ZSTD_getErrorName(size));
+	/* NOLINTNEXTLINE(bugprone-not-null-terminated-result): a tag is four bytes, not a string */
 	memcpy(block, is_key ? BLOCK_KEY : BLOCK_ADD, TAG_SIZE);
 	format_put_u32(block + TAG_SIZE, (uint32_t)size);
 	out->length += LEAD_SIZE + size;

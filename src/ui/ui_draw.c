@@ -75,9 +75,8 @@ static void draw_legend(struct ui *ui, int x, int y)
 	int end = ui->canvas.width;
 
 	if (ui->own_share >= 0 && ui->session->live)
-		strcpy(number_fixed(stpcpy(cost, "own CPU "), ui->own_share * 100,
-				    ui->own_share < 0.01 ? 2 : 1),
-		       "%");
+		*number_fixed(stpcpy(cost, "own CPU "), ui->own_share * 100, ui->own_share < 0.01 ? 2 : 1) =
+			'%';
 	for (int i = 0; i < ARRAY_SIZE(parts); i++)
 		if (*parts[i] && end - canvas_measure(&ui->canvas, parts[i]) > x)
 			end = canvas_right(&ui->canvas, end, y, parts[i] == cost ? STYLE_DIM : STYLE_WARN,

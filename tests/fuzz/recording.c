@@ -188,9 +188,9 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned
 	if (data[at] == '"')
 		snprintf(value, sizeof value, "\"%s\"", words[rand_r(&seed) % ARRAY_SIZE(words)]);
 	else if (isalpha(data[at]))
-		strcpy(value, data[at] == 't' ? "false" : "true");
+		snprintf(value, sizeof value, "%s", data[at] == 't' ? "false" : "true");
 	else
-		strcpy(value, numbers[rand_r(&seed) % ARRAY_SIZE(numbers)]);
+		snprintf(value, sizeof value, "%s", numbers[rand_r(&seed) % ARRAY_SIZE(numbers)]);
 	for (end = at; end < size && !strchr(",]}", data[end]);)
 		end++;
 	length = strlen(value);

@@ -31,7 +31,8 @@ def cpu_list():
 def sysfs_pmu():
     tree = ("pmu/p/format/event config:0-7,32-35\npmu/p/format/umask config:8-15\npmu/p/format/edge config2:18\n"
             "pmu/p/events/read event=0x04,umask=3,edge\npmu/p/events/read.scale 6.103515625e-5\n"
-            "pmu/p/events/read.unit MiB\npmu/p/events/e config1=2\npmu/p/events/e.scale 2.3e-10\npmu/p/events/e.unit Joules")
+            "pmu/p/events/read.unit MiB\npmu/p/events/e config1=2\npmu/p/events/e.scale 2.3e-10\n"
+            "pmu/p/events/e.unit Joules")
     return [f"{terms}\n{tree}" for terms in ("read", "e", "event=0x1ff, umask=2,edge", "read,config=7", "p_12")]
 
 
@@ -47,7 +48,8 @@ def topology(m):
            f"model: {model}|model name: X|stepping: {stepping}|flags: fpu{' hypervisor' * m.virtual}|bogomips: 4000")
     yield "/proc/stat cpu  1|" + "".join(f"cpu{cpu} 1 0 2 3 0 0 0 0 0 0|" for cpu in range(m.cpus))
     yield "/sys/firmware/dmi/entries/17-0/raw \x11(" + "." * 30 + "\x7f\x09......"
-    yield from (f"cpu/online 0-{m.cpus - 1}", f"cpu/present 0-{m.cpus}", f"cpu/cpu{m.cpus}/node0", "node/node0/cpumap 3",
+    yield from (f"cpu/online 0-{m.cpus - 1}", f"cpu/present 0-{m.cpus}", f"cpu/cpu{m.cpus}/node0",
+                "node/node0/cpumap 3",
                 f"node/node1/cpulist 2-{m.cpus}", "/proc/sys/kernel/nmi_watchdog 1", "/proc/sys/kernel/hostname h",
                 "sensor/coretemp/0/Package_id_0 50000", "sensor/coretemp/0/Core_0 40000", "sensor/k10temp/195/Tctl 1")
     for cpu in range(m.cpus):

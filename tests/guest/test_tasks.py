@@ -109,7 +109,8 @@ class Tasks(unittest.TestCase):
                 self.assert_close(task["ipc"], run.truth(cpu)["ipc"])
                 self.assert_close(task["l3_loss"], whole["l3_loss"])
                 self.assert_close(task["lost_cycles_per_s"], (task["l2_loss"] + task["l3_loss"]) * task["cycles_per_s"])
-                self.assertEqual("lost_cycles_per_s" in task.get("estimated", ()), "l3_loss" in whole.get("estimated", ()))
+                self.assertEqual("lost_cycles_per_s" in task.get("estimated", ()),
+                                 "l3_loss" in whole.get("estimated", ()))
                 for way in ("pid", "cgroup", "attach", "user"):
                     counted = run.samples(f"{way}{cpu}")[-1]
                     self.assert_close(counted["system"]["ipc"], run.truth(cpu)["ipc"])

@@ -67,7 +67,7 @@ static struct task_id process(int pid)
 static void put(struct core *core, const void *bytes, size_t size)
 {
 	for (size_t i = 0; i < size; i++)
-		core->data[core->page.data_head++ % RING_SIZE] = ((const char *)bytes)[i];
+		memcpy(&core->data[core->page.data_head++ % RING_SIZE], (const char *)bytes + i, 1);
 }
 
 static void put_record(struct core *core, uint32_t type, uint16_t misc, const void *body, size_t size)
@@ -162,7 +162,8 @@ static int start(void **state)
 	rig_step(&world.rig, NS_PER_S);
 	world.shape = plan_find(world.rig.plan, METRIC_IPC, NULL, &ipc);
 	for (int i = 0; i < ipc->n_operands; i++)
-		*(ipc->operands[i].part == PART_TOP ? &world.instructions : &world.cycles) = ipc->operands[i].slot;
+		*(ipc->operands[i].part == PART_TOP ? &world.instructions : &world.cycles) =
+			ipc->operands[i].slot;
 	world.now_ns = world.since_ns = NS_PER_S;
 	world.registry = task_registry_new(NULL, &directory);
 	world.ledger = task_ledger_new(CPUS, world.registry, TASK_IDLE);
@@ -207,7 +208,8 @@ static void close_interval(void (*meanwhile)(void))
 		meanwhile();
 	task_drain_lives(&world.drain);
 	for (int cpu = 0; cpu < CPUS; cpu++)
-		task_drain_cut(&world.drain, cpu, &(struct task_cut){ read_ns - MS, world.now_ns, &readings[cpu] }, true);
+		task_drain_cut(&world.drain, cpu,
+			       &(struct task_cut){ read_ns - MS, world.now_ns, &readings[cpu] }, true);
 	task_table_clear(&world.table);
 	world.table.seconds = (double)(read_ns - world.since_ns) / NS_PER_S;
 	world.since_ns = read_ns;
