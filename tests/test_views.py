@@ -58,6 +58,20 @@ class EverySize(unittest.TestCase):
                     terminal.press("q")
                     terminal.shows("^status 0$", without="System")
 
+    def test_tasks(self):
+        """A scripted machine has no tasks, so these are the demo's."""
+        for locale in UTF8, ASCII:
+            for size in (80, 24), (200, 50), (20, 5):
+                with self.subTest(locale=locale, size=size), Terminal(pcmtop("-demo", None, locale), *size) as terminal:
+                    terminal.shows("^System")
+                    terminal.press("Space", *"}" * 6, "4", "M")
+                    terminal.shows("^reindex")
+                    for keys, shown in (("g", "^/.*reindex|^/system"), ("g / j a v a Enter", "^java"),
+                                        ("Enter", "^java"), ("Escape", "^java"), ("H P", "^Total")):
+                        terminal.press(*keys.split())
+                        text = terminal.shows(shown, without="^nginx" if shown == "^java" else "(?!)")
+                    self.assertTrue(text.isascii() or locale == UTF8)
+
 
 @needs_tmux
 class Keys(unittest.TestCase):

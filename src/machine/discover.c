@@ -12,6 +12,7 @@ static struct machine *with_present_cpus(struct host *host, struct pcmtop_error 
 		error_set(error, ENOENT, "cannot read a list of at most %d CPUs from %s", ID_LIMIT,
 			  CPU_FOLDER "/online");
 		error_remedy(error, "check that sysfs is mounted on /sys");
+		host_check(host, error);
 		return NULL;
 	}
 	host_read_list(host, &present, CPU_FOLDER "/present");

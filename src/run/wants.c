@@ -86,6 +86,18 @@ static int check_named_metrics(const struct session *session, struct pcmtop_erro
 	return 0;
 }
 
+static void note_stranded(const struct session *session)
+{
+	const struct plan *plan = session->plan;
+
+	for (const struct shape *shape = plan->shapes; shape < plan->shapes + plan->n_shapes; shape++)
+		if (shape->stranded) {
+			session_note(session,
+				     "some figures are missing: another program holds their counters");
+			return;
+		}
+}
+
 static void note_gaps(const struct session *session)
 {
 	const struct plan *plan = session->plan;
@@ -125,5 +137,6 @@ int wants_check(const struct session *session, struct pcmtop_error *error)
 	if (check_named_metrics(session, error))
 		return -1;
 	note_gaps(session);
+	note_stranded(session);
 	return 0;
 }

@@ -240,6 +240,7 @@ class ManyRuns(Guest):
         self.assert_right(held, keys=["read_bytes_per_s"])
         self.assertEqual(partly["system"]["missing"]["l2_loss"], "taken")
         self.assert_right(partly, keys=["ipc", "l3_loss"])
+        self.assertIn("another program holds their counters", self.text("partly.err"))
 
     def test_a_shrinking_cpuset_hides_no_cpu(self):
         for sample in self.samples("cpuset"):
