@@ -19,9 +19,10 @@ m4_define([PCMTOP_MISSING], [AC_MSG_ERROR([$1 is missing: install $2 (Debian, Ub
 
 AS_IF([test -z "$PKG_CONFIG"], [PCMTOP_MISSING([pkg-config], [pkg-config], [pkgconf])])
 PKG_CHECK_MODULES([NCURSES], [ncursesw], [], [PCMTOP_MISSING([ncursesw], [libncurses-dev], [ncurses-devel])])
-PKG_CHECK_MODULES([EVENT], [libevent_core libevent_extra], [], [PCMTOP_MISSING([libevent], [libevent-dev], [libevent-devel])])
-PKG_CHECK_MODULES([ZSTD], [libzstd], [], [PCMTOP_MISSING([libzstd], [libzstd-dev], [libzstd-devel])])
-PKG_CHECK_MODULES([JSON], [json-c], [], [PCMTOP_MISSING([json-c], [libjson-c-dev], [json-c-devel])])
+PKG_CHECK_MODULES([EVENT], [libevent_core >= 2.1.8 libevent_extra], [],
+	[PCMTOP_MISSING([libevent 2.1.8 or later], [libevent-dev], [libevent-devel])])
+PKG_CHECK_MODULES([ZSTD], [libzstd >= 1.4.0], [], [PCMTOP_MISSING([libzstd 1.4 or later], [libzstd-dev], [libzstd-devel])])
+PKG_CHECK_MODULES([JSON], [json-c >= 0.13], [], [PCMTOP_MISSING([json-c 0.13 or later], [libjson-c-dev], [json-c-devel])])
 AC_CHECK_HEADER([perfmon/pfmlib_perf_event.h], [], [PCMTOP_MISSING([libpfm4], [libpfm4-dev], [libpfm-devel])])
 AC_CHECK_LIB([sensors], [sensors_init], [AC_SUBST([SENSORS_LIBS], [-lsensors])],
 	[PCMTOP_MISSING([libsensors], [libsensors-dev], [lm_sensors-devel])])

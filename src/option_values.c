@@ -110,10 +110,23 @@ static const char *live_option(const struct options *options)
 	return options->has_cpus ? "-cpus" : NULL;
 }
 
+/* Reports print prose about this machine, and run nothing. */
+static bool burdens_report(const struct options *options)
+{
+	return options->csv || options->json || options->listen || options->record_path ||
+	       options->replay_path || options->demo || options->command || options->n_events ||
+	       options->target.kind != TARGET_MACHINE ||
+	       (options->has_cpus && options->action == ACTION_SELFTEST);
+}
+
 static const char *contradiction(const struct options *options)
 {
 	bool memory_csv = options->memory && options->csv;
 
+	if (options->action != ACTION_MONITOR && burdens_report(options))
+		return "-doctor, -list and -selftest go with no log, recording, target, event or command";
+	if (options->hide_system && target_is_tasks(&options->target))
+		return "-nsys would hide all that -pid and -attach count, which is given for the system";
 	if (options->text + (options->csv && !options->csv_path) + (options->json && !options->json_path) > 1)
 		return "only one of -b, -csv and -json can go to stdout; give the others a file, as in -csv=FILE";
 	if (options->target.kind == TARGET_COMMAND && !options->command)

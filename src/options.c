@@ -258,6 +258,8 @@ static int take_option(struct options *options, int key, const char *word, struc
 		*flag_of(options, key) = true;
 	if (text_of(options, key))
 		*text_of(options, key) = *value ? value : NULL;
+	if ((key == KEY_CSV || key == KEY_JSON || key == KEY_REPLAY) && strcmp(value, "-") == 0)
+		*text_of(options, key) = key == KEY_REPLAY ? "/dev/stdin" : NULL;
 	return take_value(options, option, value, error);
 }
 

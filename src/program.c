@@ -33,6 +33,9 @@ static int report(const struct options *options, struct host *host)
 	int status = -1;
 
 	process_raise_descriptor_limit();
+	if (!machine && options->sysroot)
+		error_remedy(&error, "%s should be a saved tree, with sys/ and proc/ in it",
+			     options->sysroot);
 	if (machine && options->action == ACTION_LIST)
 		status = report_list(host, machine, options, &error);
 	else if (machine && options->action == ACTION_DOCTOR)

@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "api/handle.h"
+#include "machine/sysfs_pmu.h"
 #include "support/rig.h"
 #include "support/testing.h"
 
@@ -124,7 +125,7 @@ TEST(results_carry_their_state)
 	result = get(interval, "ipc", PCMTOP_CPU, 1);
 	assert_true(result.state == PCMTOP_MISSING && isnan(result.value) && isnan(result.amount));
 	assert_contains(result.reason, "offline");
-	assert_contains(get(interval, "c6", PCMTOP_CPU, 0).reason, "not asked");
+	assert_contains(get(interval, "c6", PCMTOP_CPU, 0).reason, "not counted");
 	finish(interval);
 }
 
@@ -154,6 +155,15 @@ TEST(an_ended_process_is_not_an_idle_one)
 	interval = two_seconds_of(interval.handle);
 	assert_contains(get(interval, "cycles_per_s", PCMTOP_SYSTEM, 0).reason, "ended");
 	finish(interval);
+}
+
+TEST(a_level_is_not_taken_for_a_count)
+{
+	scripted = scripted_new(small_server);
+	scripted_file(scripted, "event=0x07", PMU_FOLDER "/cpu/events/margin");
+	scripted_file(scripted, "1", PMU_FOLDER "/cpu/events/margin.snapshot");
+	assert_null(handle_open(&scripted->host, PCMTOP_MACHINE, 0, "cpu/margin/", &error));
+	assert_contains(error.cause, "not a count");
 }
 
 TEST(an_event_keeps_its_commas)
@@ -247,6 +257,7 @@ int main(void)
 		cmocka_unit_test(results_carry_their_state),
 		cmocka_unit_test(a_thread_is_told_what_is_not_its_own),
 		cmocka_unit_test(an_ended_process_is_not_an_idle_one),
+		cmocka_unit_test(a_level_is_not_taken_for_a_count),
 		cmocka_unit_test(an_event_keeps_its_commas),
 		cmocka_unit_test(denied_counters_are_an_error_and_absent_ones_are_missing),
 		cmocka_unit_test(bad_arguments_to_open_are_named),

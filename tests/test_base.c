@@ -62,7 +62,7 @@ TEST(lists_take_ranges_and_spaces)
 {
 	struct idlist list = { 0 };
 
-	assert_true(idlist_parse(&list, " 2 - 3, 63-64,8191\n"));
+	assert_true(idlist_parse(&list, " 2 - 3, 63-64 8191\n"));
 	assert_int_equal(idlist_next(&list, 0), 2);
 	assert_int_equal(idlist_next(&list, 4), 63);
 	assert_int_equal(idlist_next(&list, 64), 64);
@@ -73,7 +73,7 @@ TEST(lists_take_ranges_and_spaces)
 TEST(bad_lists_are_refused)
 {
 	static const char *const bad[] = { "3-1", "1,",	 ",1",	 "1-",		 "-1",
-					   "a",	  "1 2", "8192", "0-4294967297", "1;2" };
+					   "a",	  "1 x", "8192", "0-4294967297", "1;2" };
 
 	for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
 		if (idlist_parse(&(struct idlist){ 0 }, bad[i]))

@@ -259,6 +259,24 @@ TEST(zen_2_s_eight_channels_take_turns_on_four_counters)
 	rig_stop(&rig);
 }
 
+TEST(zen_4_s_fabric_needs_a_kernel_with_wide_masks_and_only_four_counters)
+{
+	for (int wide = 0; wide < 2; wide++) {
+		const char *const files[] = { "format/umask", wide ? "config:8-15,24-27" : "config:8-15",
+					      NULL };
+		struct scripted *scripted = blank((struct script){ .sockets = 1, .cores = 2, .threads = 1 },
+						  "AuthenticAMD", 0x19, 0x11);
+		struct rig rig;
+
+		scripted_add_pmu(scripted, "cpu", ON_CPU, 6, NULL);
+		scripted_add_pmu(scripted, "amd_df", ON_SOCKET, 4, files);
+		scripted->rate = zen_rate;
+		must_run(&rig, scripted, rig_grid());
+		assert_missing(&rig, SYSTEM, METRIC_READ_BYTES, wide ? REASON_NONE : REASON_OLD_KERNEL);
+		rig_stop(&rig);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -271,6 +289,7 @@ int main(void)
 		cmocka_unit_test(a_thread_s_time_on_each_core_type_is_added_and_not_scaled),
 		cmocka_unit_test(a_thread_on_the_core_type_that_lacks_a_metric_is_not_said_to_have_a_rival),
 		cmocka_unit_test(zen_2_s_eight_channels_take_turns_on_four_counters),
+		cmocka_unit_test(zen_4_s_fabric_needs_a_kernel_with_wide_masks_and_only_four_counters),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

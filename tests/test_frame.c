@@ -76,6 +76,36 @@ TEST(a_rotated_counter_is_scaled_by_this_interval_only)
 	rig_stop(&rig);
 }
 
+TEST(a_cgroup_s_counts_are_no_zero_while_its_clock_has_not_started)
+{
+	struct scripted *scripted = scripted_new(small_server);
+	struct request request = SHOW(METRIC_CPU_SHARE);
+	struct rig rig;
+
+	request.target = (struct target){ .kind = TARGET_CGROUP, .cgroup = "db" };
+	scripted_file(scripted, "", "/sys/fs/cgroup/db");
+	scripted_file(scripted, "1\n", "/sys/fs/cgroup/db/cgroup.procs");
+	must_run(&rig, scripted, request);
+	for (int word = WORD_ENABLED_NS; word <= WORD_RUNNING_NS; word++)
+		rig.after->words[word] = rig.before->words[word];
+	frame_compute(rig.frame, rig.before, rig.after);
+	assert_marked(&rig, SYSTEM, METRIC_CPU_SHARE, 8, MARK_ESTIMATED, 1);
+	rig_stop(&rig);
+}
+
+TEST(a_few_scheduler_ticks_give_an_estimate_and_none_give_nothing)
+{
+	struct rig rig;
+
+	must_run(&rig, scripted_new(script_from_text("1x2x2x0,bare")), rig_grid());
+	assert_measured(&rig, CPU(3), METRIC_UTIL, 1);
+	rig_step(&rig, 20 * NS_PER_MS);
+	assert_marked(&rig, CPU(3), METRIC_UTIL, 1, MARK_ESTIMATED, 1);
+	rig_step(&rig, NS_PER_MS / 10);
+	assert_missing(&rig, CPU(3), METRIC_UTIL, REASON_TOO_SHORT);
+	rig_stop(&rig);
+}
+
 TEST(a_group_read_late_goes_by_its_own_clock)
 {
 	struct rig rig;
@@ -286,6 +316,8 @@ int main(void)
 		cmocka_unit_test(totals_add_before_they_divide),
 		cmocka_unit_test(rates_do_not_depend_on_the_interval),
 		cmocka_unit_test(a_rotated_counter_is_scaled_by_this_interval_only),
+		cmocka_unit_test(a_cgroup_s_counts_are_no_zero_while_its_clock_has_not_started),
+		cmocka_unit_test(a_few_scheduler_ticks_give_an_estimate_and_none_give_nothing),
 		cmocka_unit_test(a_group_read_late_goes_by_its_own_clock),
 		cmocka_unit_test(a_counter_that_goes_backwards_or_jumps_loses_one_sample),
 		cmocka_unit_test(times_that_go_backwards_or_stand_still_give_no_figures),

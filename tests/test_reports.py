@@ -50,7 +50,7 @@ class Doctor(unittest.TestCase):
 
     def test_a_folder_that_is_no_saved_tree_is_refused(self):
         with tempfile.TemporaryDirectory() as folder:
-            for path, cause in (folder, "/sys/devices/system/cpu/online"), (f"{folder}/absent", "absent"):
+            for path, cause in (folder, f"{folder} should be a saved tree"), (f"{folder}/absent", "absent"):
                 result = run("-doctor", f"-sysroot={path}")
                 self.assertEqual(result.returncode, 1)
                 self.assertIn(cause, result.stderr)

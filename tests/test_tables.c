@@ -203,6 +203,8 @@ TEST(models_find_their_rows)
 	assert_string_equal(row_for(VENDOR_ARM, 0, 0, 0x410fd492), "Neoverse N2 before r0p3");
 	assert_string_equal(row_for(VENDOR_ARM, 0, 0, 0x410fd493), "Neoverse N2");
 	assert_string_equal(row_for(VENDOR_ARM, 0, 0, 0x411fd490), "Neoverse N2");
+	assert_string_equal(row_for(VENDOR_ARM, 0, 0, 0x6d0fd490), "Cobalt 100");
+	assert_string_equal(row_for(VENDOR_ARM, 0, 0, 0xc00fac30), "AmpereOne");
 	assert_string_equal(row_for(VENDOR_ARM, 0, 0, 0x480fd490), "Other Arm");
 	assert_string_equal(row_for(VENDOR_OTHER, 7, 1, 0), "Any other");
 }

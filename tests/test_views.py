@@ -119,7 +119,7 @@ class Keys(unittest.TestCase):
     def test_finding(self):
         terminal = self.start()
         for typed, found in (("2-4,40", [2, 3, 4, 40]), ("cpu6", [6, 60, 61, 62, 63]), ("0 S1", [40, 50, 60]),
-                             ("qé", [])):
+                             ("qé", []), ("3 5", [3, 5]), ("CPU 3", [3]), ("Socket 1", list(range(32, 46)))):
             terminal.press("N", "/", *typed, "x", "BSpace", "Enter")
             terminal.until(lambda text: f'matching "{typed}"' in text and cpus_of(text) == found, typed)
         terminal.press("Escape")
@@ -149,7 +149,8 @@ class Keys(unittest.TestCase):
 
     def test_delay(self):
         terminal = self.start("1")
-        for keys, shown in ("+", " 2s "), ("- - -", " 0.2s "), ("d Space . 3 Enter", " 0.3s "), ("d x Enter", "'x'"):
+        for keys, shown in ("+", " 2s "), ("- - -", " 0.2s "), ("d Space . 3 Enter", " 0.3s "), \
+                ("d 0 Enter", " 1s "), ("d x Enter", "'x' is not a delay"):
             terminal.press(*keys.split())
             terminal.shows(shown)
 
@@ -187,7 +188,7 @@ class FirstImpression(unittest.TestCase):
             terminal.shows("^IPC is missing: this virtual machine has no hardware counters", "Fix: .*virtual PMU",
                            "pcmtop -demo", r"^CPU 1 +\d+% .* -$")
             terminal.press("2")
-            terminal.shows("Memory bandwidth is missing: the hypervisor")
+            terminal.shows("Memory bandwidth is missing: the hypervisor", "Fix: use a bare-metal")
             terminal.press("5")
             terminal.shows("Power is missing: the hypervisor")
 
@@ -215,6 +216,14 @@ class Replay(unittest.TestCase):
                                 ("- - - - - - - Space", r"Playing .* 0:0\d of")):
                 terminal.press(*keys.split())
                 terminal.shows(shown)
+
+    def test_the_headline_follows_a_seek_backwards(self):
+        with Terminal(pcmtop("-demo", None)) as terminal:
+            terminal.shows("Playing")
+            terminal.press("Space", *"}" * 6)
+            terminal.shows("^Socket 1 loses 5.%")
+            terminal.press(*"{" * 12)
+            terminal.shows("^Socket 1 loses 16%", r"^Socket 1 +\d+% .* 16% ")
 
     def test_damage_is_shown(self):
         with tempfile.TemporaryDirectory() as folder:

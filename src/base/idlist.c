@@ -26,7 +26,7 @@ bool idlist_parse(struct idlist *list, const char *text)
 {
 	if (!*skip_spaces(text))
 		return true;
-	do {
+	for (;;) {
 		int first, last;
 
 		if (!take_id(&text, &first))
@@ -39,8 +39,10 @@ bool idlist_parse(struct idlist *list, const char *text)
 		}
 		for (int id = first; id <= last; id++)
 			idlist_add(list, id);
-	} while (*text++ == ',');
-	return text[-1] == '\0';
+		if (!*text)
+			return true;
+		text += *text == ',';
+	}
 }
 
 void idlist_add(struct idlist *list, int id)

@@ -14,6 +14,8 @@
 /* Cycles or instructions after which a working miss or stall event has surely counted something. */
 #define ENOUGH_WORK 10000000
 
+#define FEW_TICKS_S 0.09 /* the scheduler counts in steps of 10 ms */
+
 #define NEARLY_WHOLE 0.999
 #define NEARLY_WHOLE_FOR_THREADS 0.99 /* a thread's groups are read at different moments */
 
@@ -23,6 +25,7 @@ struct interval {
 	const uint64_t *before, *after;
 	enum reason fault;
 	double enabled_ns, running_ns;
+	uint8_t marks;
 };
 
 static enum reason header_fault(uint64_t before, uint64_t after)
@@ -56,13 +59,10 @@ static struct interval interval_of(const struct frame *frame, int index, const s
 {
 	const struct group *group = &frame->plan->groups[index];
 	struct interval interval = {
-		group,
-		&frame->plan->shapes[group->shape],
-		before->words + group->offset,
-		after->words + group->offset,
-		REASON_NONE,
-		0,
-		0,
+		.group = group,
+		.shape = &frame->plan->shapes[group->shape],
+		.before = before->words + group->offset,
+		.after = after->words + group->offset,
 	};
 	uint64_t enabled = interval.after[WORD_ENABLED_NS] - interval.before[WORD_ENABLED_NS];
 	uint64_t running = interval.after[WORD_RUNNING_NS] - interval.before[WORD_RUNNING_NS];
@@ -137,8 +137,7 @@ static void add_formula(struct frame *frame, const struct interval *interval, co
 	tally->denominator += pair.denominator;
 	tally->counted += counted;
 	tally->parts++;
-	if (counted < WHOLE)
-		tally->marks |= MARK_SCALED;
+	tally->marks |= interval->marks | (counted < WHOLE ? MARK_SCALED : 0);
 }
 
 static uint32_t counted_of(double coverage, double nearly_whole)
@@ -166,6 +165,25 @@ static bool stays_away(const struct frame *frame, const struct interval *interva
 	       header_status(interval->after[WORD_HEADER]) == REASON_OFFLINE;
 }
 
+static bool has_moved(const struct interval *interval, int slot)
+{
+	return interval->after[WORD_VALUES + slot] != interval->before[WORD_VALUES + slot];
+}
+
+/* Counts that their own clock cannot vouch for. */
+static void weigh_evidence(const struct frame *frame, struct interval *interval, bool of_cgroup)
+{
+	if (interval->shape->source == SOURCE_SCHEDULER && frame->seconds < FEW_TICKS_S) {
+		interval->marks = MARK_ESTIMATED;
+		interval->fault =
+			has_moved(interval, interval->shape->n_events - 1) ? REASON_NONE : REASON_TOO_SHORT;
+	} else if (of_cgroup && interval->enabled_ns == 0 && has_moved(interval, 0)) {
+		/* The kernel may start a cgroup's clock only at its next switch, so a rotation would not
+		 * show. */
+		interval->marks = MARK_ESTIMATED;
+	}
+}
+
 /* A group on a CPU has its own clock, so its counts are brought to the frame's interval by that. */
 static void add_cpu_group(struct frame *frame, struct interval *interval)
 {
@@ -178,6 +196,7 @@ static void add_cpu_group(struct frame *frame, struct interval *interval)
 	uint32_t counted = WHOLE;
 
 	if (!interval->fault && shape->source != SOURCE_SENSOR) {
+		weigh_evidence(frame, interval, of_cgroup);
 		if (interval->running_ns == 0 && span_ns > 0)
 			interval->fault = REASON_TAKEN;
 		else if (just_started || interval->running_ns < interval->enabled_ns)
@@ -186,7 +205,7 @@ static void add_cpu_group(struct frame *frame, struct interval *interval)
 							     (just_started ? span_ns : interval->enabled_ns),
 						     NEARLY_WHOLE) :
 					  WHOLE;
-		scaled_counts(interval, interval->running_ns > 0 ? span_ns / interval->running_ns : 0,
+		scaled_counts(interval, interval->running_ns > 0 ? span_ns / interval->running_ns : 1,
 			      frame->seconds, values);
 	}
 	for (const struct formula *formula = formulas; formula < formulas + shape->n_formulas; formula++) {

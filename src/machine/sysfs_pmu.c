@@ -143,6 +143,7 @@ static bool add_alias(struct host *host, const char *pmu, const char *alias, str
 		if (encode_term(host, pmu, name, number, encoding, &ignored) != 0)
 			return false;
 	}
+	encoding->is_level |= host_read_number(host, 0, PMU_FOLDER "/%s/events/%s.snapshot", pmu, alias) > 0;
 	return read_scale(host, pmu, alias, encoding);
 }
 

@@ -16,6 +16,7 @@ struct encoding {
 		COUNTS_BYTES,
 		COUNTS_JOULES
 	} counts;
+	bool is_level; /* a reading such as a temperature, whose differences mean nothing */
 };
 
 bool pmu_exists(const struct machine *machine, const char *name);

@@ -4,7 +4,7 @@ static const struct {
 	const char *key, *text;
 } reasons[REASON_COUNT] = {
 	[REASON_NONE] = { "none", "" },
-	[REASON_NOT_ASKED] = { "not_asked", "it was not asked for" },
+	[REASON_NOT_ASKED] = { "not_asked", "it was not counted in this run; -show or -all asks for it" },
 	[REASON_NO_CORE_PMU] = { "no_core_pmu", "the kernel offers no core counters" },
 	[REASON_HYPERVISOR] = { "hypervisor", "the hypervisor hides the counters for it" },
 	[REASON_NO_DRIVER] = { "no_driver",
@@ -36,6 +36,7 @@ static const struct {
 	[REASON_PAST_PEAK] = { "past_peak",
 			       "traffic exceeded the peak that the firmware's memory speed implies" },
 	[REASON_IDLE] = { "idle", "nothing happened to take a ratio of" },
+	[REASON_TOO_SHORT] = { "too_short", "the interval is shorter than the scheduler's tick" },
 };
 
 const char *reason_text(enum reason reason)

@@ -60,7 +60,7 @@ bool selection_shows(const struct options *options, const struct machine *machin
 		return !options->hide_sockets && machine->count[SCOPE_KIND] > 1 &&
 		       !target_is_tasks(&plan->target);
 	case SCOPE_CHANNEL:
-		return !options->hide_sockets && !(options->memory && options->hide_cpus);
+		return options->memory ? !options->hide_cpus : !options->hide_sockets;
 	case SCOPE_CPU:
 		return !options->hide_cpus && plan->measured[index] && !target_is_tasks(&plan->target) &&
 		       (!options->has_shown_cpus ||

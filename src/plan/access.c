@@ -141,7 +141,9 @@ static void explain_absence(enum reason reason, struct pcmtop_error *notice)
 	} else {
 		error_set(notice, ENODEV, "%s", reason_text(reason));
 		if (reason == REASON_NO_CORE_PMU)
-			error_remedy(notice, "see what the kernel said at boot: dmesg | grep -iE 'perf|pmu'");
+			error_remedy(
+				notice,
+				"in a virtual machine, turn on its virtual PMU; otherwise see dmesg | grep -iE 'perf|pmu'");
 	}
 }
 

@@ -99,8 +99,13 @@ static void add_boxes(struct catalog *catalog, struct offer *offer, const struct
 
 static enum reason obstacle_of(const struct catalog *catalog, const struct numbering *numbering)
 {
+	const char *terms = numbering->unit->needed_terms;
+
 	if (numbering->first_box < 0)
 		return catalog->machine->is_virtual ? REASON_HYPERVISOR : REASON_NO_DRIVER;
+	if (terms && pmu_encode(catalog->host, catalog->machine->pmus[numbering->first_box].name, terms,
+				&(struct encoding){ 0 }, &(struct pcmtop_error){ 0 }))
+		return REASON_OLD_KERNEL;
 	return catalog->access.machine_errno ? REASON_DENIED : REASON_NONE;
 }
 

@@ -13,12 +13,12 @@
 #define CGROUP_ROOT "/sys/fs/cgroup"
 #define STATUS_SIZE 8192
 
-static bool is_cgroup(struct host *host, const char *folder)
+static bool has_file(struct host *host, const char *folder, const char *name)
 {
 	char path[PATH_MAX];
 	int handle;
 
-	snprintf(path, sizeof path, "%s/cgroup.procs", folder);
+	snprintf(path, sizeof path, "%s/%s", folder, name);
 	handle = host->open_file(host, path);
 	host->close(host, handle);
 	return handle >= 0;
@@ -30,9 +30,16 @@ static const char *cgroup_root(struct host *host)
 	static const char *const roots[] = { CGROUP_ROOT, CGROUP_ROOT "/perf_event", CGROUP_ROOT "/unified" };
 
 	for (int i = 0; i < ARRAY_SIZE(roots); i++)
-		if (is_cgroup(host, roots[i]))
+		if (has_file(host, roots[i], "cgroup.procs"))
 			return roots[i];
 	return CGROUP_ROOT;
+}
+
+/* Inside a cgroup namespace, "/" is an ordinary cgroup. The true root has other files, in either version. */
+static bool is_true_root(struct host *host, const char *folder)
+{
+	return has_file(host, folder, "release_agent") ||
+	       (has_file(host, folder, "cgroup.controllers") && !has_file(host, folder, "cgroup.events"));
 }
 
 static int open_cgroup(struct host *host, const char *name, struct target_watch *watch,
@@ -44,6 +51,11 @@ static int open_cgroup(struct host *host, const char *name, struct target_watch 
 
 	below += strspn(below, "/");
 	snprintf(path, sizeof path, "%s/%s", root, below);
+	/* The kernel keeps no time for the root, and counts the idle loop as its work. */
+	if (is_true_root(host, path)) {
+		error_set(error, EINVAL, "the cgroup %s is the root, which holds the whole machine", name);
+		return error_remedy(error, "leave out -cgroup");
+	}
 	watch->cgroup = host->open_file(host, path);
 	snprintf(path, sizeof path, "%s/%s/cgroup.procs", root, below);
 	watch->life = watch->cgroup < 0 ? watch->cgroup : host->open_file(host, path);

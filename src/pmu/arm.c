@@ -40,18 +40,30 @@ static const struct event mispredicts = ALIAS("br_mis_pred");
  * Each mispredicted branch moves some cycles from the frontend and the backend to bad speculation.
  * `excess` is the slots a cycle that the stall events count too many.
  */
-#define TOPDOWN(from_frontend, from_backend, excess) \
-	PLAIN(METRIC_RETIRING, USED_SLOTS(excess), TIMES(&retired, 1), ALL_SLOTS), \
-	PLAIN(METRIC_FRONTEND, TOP(&frontend, 1), TOP(&cycles, -(excess)), SLOTS(PART_TOP, &mispredicts, -(from_frontend)), ALL_SLOTS), \
-	PLAIN(METRIC_BAD_SPEC, USED_SLOTS(excess), TIMES(&speculated, 1), TIMES(&retired, -1), \
-	      SLOTS(PART_PLUS, &mispredicts, (from_frontend) + (from_backend)), ALL_SLOTS), \
-	PLAIN(METRIC_BACKEND, TOP(&backend, 1), SLOTS(PART_TOP, &mispredicts, -(from_backend)), ALL_SLOTS), \
+#define TOPDOWN(flags, caveat, from_frontend, from_backend, excess) \
+	RECIPE(METRIC_RETIRING, flags, caveat, USED_SLOTS(excess), TIMES(&retired, 1), ALL_SLOTS), \
+	RECIPE(METRIC_FRONTEND, flags, caveat, TOP(&frontend, 1), TOP(&cycles, -(excess)), \
+	       SLOTS(PART_TOP, &mispredicts, -(from_frontend)), ALL_SLOTS), \
+	RECIPE(METRIC_BAD_SPEC, flags, caveat, USED_SLOTS(excess), TIMES(&speculated, 1), TIMES(&retired, -1), \
+	       SLOTS(PART_PLUS, &mispredicts, (from_frontend) + (from_backend)), ALL_SLOTS), \
+	RECIPE(METRIC_BACKEND, flags, caveat, TOP(&backend, 1), SLOTS(PART_TOP, &mispredicts, -(from_backend)), ALL_SLOTS), \
 	END_OF_RECIPES
 
-static const struct recipe generic_topdown[] = { TOPDOWN(0, 0, 0) };
-static const struct recipe v1_topdown[] = { TOPDOWN(4, 0, 0) };
-static const struct recipe n2_topdown[] = { TOPDOWN(1, 3, 0) };
-static const struct recipe early_n2_topdown[] = { TOPDOWN(1, 3, 1) };
+static const struct recipe generic_topdown[] = {
+	TOPDOWN(RECIPE_ESTIMATE, "The architecture's formula. Most cores need a correction for flushes or errata.", 0, 0, 0)
+};
+static const struct recipe v1_topdown[] = { TOPDOWN(0, NULL, 4, 0, 0) };
+static const struct recipe n2_topdown[] = { TOPDOWN(0, NULL, 1, 3, 0) };
+static const struct recipe early_n2_topdown[] = { TOPDOWN(0, NULL, 1, 3, 1) };
+
+/* Erratum AC03_CPU_29 spoils its frontend stalls, so that share is what the others leave. */
+static const struct recipe ampere_topdown[] = {
+	PLAIN(METRIC_RETIRING, TOP(&retired, 1), ALL_SLOTS),
+	PLAIN(METRIC_FRONTEND, SLOTS(PART_TOP, &cycles, 1), TOP(&speculated, -1), TOP(&backend, -1), ALL_SLOTS),
+	PLAIN(METRIC_BAD_SPEC, TOP(&speculated, 1), TOP(&retired, -1), ALL_SLOTS),
+	PLAIN(METRIC_BACKEND, TOP(&backend, 1), ALL_SLOTS),
+	END_OF_RECIPES,
+};
 
 #define CORE(slots, topdown) { .counters = 6, .width = (slots), .cycles = &cycles, .recipes = { base, topdown } }
 
@@ -61,4 +73,5 @@ const struct core_table arm_neoverse_v1 = CORE(8, v1_topdown);
 const struct core_table arm_neoverse_n2_early = CORE(5, early_n2_topdown);
 const struct core_table arm_neoverse_n2 = CORE(5, n2_topdown);
 const struct core_table arm_neoverse_v2 = CORE(8, n2_topdown);
+const struct core_table arm_ampere_one = CORE(0, ampere_topdown);
 /* clang-format on */

@@ -77,7 +77,7 @@ extern const struct core_table intel_architectural, intel_core2, intel_dunningto
 	intel_skymont, intel_skymont_lunar;
 extern const struct core_table amd_architectural, amd_zen1, amd_zen2, amd_zen3, amd_zen4, amd_zen5;
 extern const struct core_table arm_pmuv3, arm_neoverse_n1, arm_neoverse_v1, arm_neoverse_n2_early,
-	arm_neoverse_n2, arm_neoverse_v2;
+	arm_neoverse_n2, arm_neoverse_v2, arm_ampere_one;
 extern const struct core_table generic_core;
 
 /* What the core PMU does not count: the msr PMU's clocks, and the scheduler's CPU time for tasks. */

@@ -93,6 +93,10 @@ static int add_encoded(struct reading *reading, const char *pmu, const char *box
 {
 	struct counted_event event = { .type = TYPE_OF_PMU };
 
+	if (encoding->is_level) {
+		error_set(reading->error, EINVAL, "it is a level, and not a count of events");
+		return error_remedy(reading->error, "for temperatures, use -show=celsius,headroom_celsius");
+	}
 	memcpy(event.config, encoding->config, sizeof event.config);
 	return modify(reading, box, &event) ? -1 : add(reading, pmu, &event, encoding);
 }

@@ -51,6 +51,8 @@ const struct processor processors[] = {
 	ARM("Neoverse N2 before r0p3", "D49", platform_yitian, &arm_neoverse_n2_early, .before_revision = 3),
 	ARM("Neoverse N2", "D49", platform_yitian, &arm_neoverse_n2),
 	ARM("Neoverse V2", "D4F", platform_grace, &arm_neoverse_v2),
+	ROW(VENDOR_ARM, 0x6d, "Cobalt 100", "D49", platform_none, &arm_neoverse_n2_early),
+	ROW(VENDOR_ARM, 0xc0, "AmpereOne", "AC3 AC4", platform_none, &arm_ampere_one),
 	ARM("Other Arm", NULL, platform_none, &arm_pmuv3),
 
 	ROW(VENDOR_OTHER, 0, "Any other", NULL, platform_none, &generic_core),

@@ -13,6 +13,7 @@
 #include "run/tracking.h"
 #include "run/wants.h"
 
+#define USUAL_DELAY_NS NS_PER_S
 #define SOON_NS (200 * NS_PER_MS)
 
 struct live {
@@ -114,8 +115,8 @@ int64_t live_delay_ns(const struct live *live)
 
 void live_set_delay(struct live *live, int64_t delay_ns)
 {
-	live->delay_ns = delay_ns;
-	arm(live, live->session->before->clocks.monotonic_ns + delay_ns);
+	live->delay_ns = delay_ns ? delay_ns : USUAL_DELAY_NS;
+	arm(live, live->session->before->clocks.monotonic_ns + live->delay_ns);
 }
 
 void live_sample_soon(struct live *live)
@@ -160,7 +161,7 @@ int live_open(struct session *session, struct pcmtop_error *error)
 		return error_no_memory(error);
 	*live = (struct live){ .session = session, .delay_ns = options->delay_ns, .timer = -1, .target = -1 };
 	if (!live->delay_ns && (!options->command || options->listen))
-		live->delay_ns = NS_PER_S;
+		live->delay_ns = USUAL_DELAY_NS;
 	if (open_events(live, error))
 		return -1;
 	session->machine = live->machine = machine_discover(session->host, error);

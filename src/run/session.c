@@ -80,6 +80,8 @@ void session_deliver(struct session *session, const struct task_table *tasks)
 	struct pcmtop_error error;
 
 	frame_compute(session->frame, session->before, session->after);
+	if (!session->samples)
+		wants_note_pace(session);
 	for (int i = 0; i < session->n_outputs; i++)
 		if (session->outputs[i]->write(session->outputs[i], &sample, &error))
 			session_fail(session, &error);

@@ -128,6 +128,9 @@ int wants_check(const struct session *session, struct pcmtop_error *error)
 {
 	if (check_cpus(session->machine, &session->options->shown_cpus, "-yc", error))
 		return -1;
+	FOR_EACH_ID(id, &session->options->shown_cpus)
+		if (!session->plan->measured[machine_cpu_index(session->machine, id)])
+			return error_set(error, ERROR_USAGE, "-yc: CPU %d is not among those of -cpus", id);
 	if (session->options->screen)
 		return 0;
 	if (session->plan->denied && session->live) {
@@ -139,4 +142,15 @@ int wants_check(const struct session *session, struct pcmtop_error *error)
 	note_gaps(session);
 	note_stranded(session);
 	return 0;
+}
+
+void wants_note_pace(const struct session *session)
+{
+	struct cell busy = frame_cell(session->frame, SCOPE_SYSTEM, 0, METRIC_UTIL);
+
+	if (session->plan->target.kind == TARGET_MACHINE &&
+	    (busy.marks & MARK_ESTIMATED || busy.missing == REASON_TOO_SHORT))
+		session_note(
+			session,
+			"at this delay the busy share is an estimate: the scheduler counts in steps of 10 ms");
 }

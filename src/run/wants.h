@@ -10,4 +10,7 @@ int wants_request(const struct session *session, struct request *request, struct
 /* Fails if the run would be pointless, and otherwise notes what will be missing. */
 int wants_check(const struct session *session, struct pcmtop_error *error);
 
+/* After the first frame: says if the interval is too short for it. */
+void wants_note_pace(const struct session *session);
+
 #endif

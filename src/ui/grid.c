@@ -112,7 +112,7 @@ static double sort_key(void *owner, int item, const struct table_column *column)
 	return is_loss(column->id) ? value.numerator : value.value;
 }
 
-/* A list of numbers finds those places; other text finds labels. */
+/* A list of numbers finds those places, also after "CPU"; "socket 1" is what labels call "s1". */
 static bool matches(void *owner, int item, const char *find)
 {
 	const struct grid *grid = owner;
@@ -123,7 +123,14 @@ static bool matches(void *owner, int item, const char *find)
 	if (!*find)
 		return true;
 	numbers = (struct idlist){ 0 };
-	if (!idlist_parse(&numbers, find) || idlist_next(&numbers, 0) < 0)
+	if (strncasecmp(find, "socket", strlen("socket")) == 0 && row->place.scope != SCOPE_SOCKET) {
+		const char *socket = strstr(row->label, " s");
+
+		return idlist_parse(&numbers, find + strlen("socket")) &&
+		       idlist_has(&numbers, socket ? (int)strtol(socket + 2, NULL, 10) : 0);
+	}
+	if (!idlist_parse(&numbers, find + (strncasecmp(find, "cpu ", 4) ? 0 : 4)) ||
+	    idlist_next(&numbers, 0) < 0)
 		return table_text_matches(row->label, find);
 	return idlist_has(&numbers, row->place.scope == SCOPE_CHANNEL ?
 					    ui->plan->channels[row->place.index].number :

@@ -329,6 +329,8 @@ void headline_update(struct headline *headline, const struct frame *frame, doubl
 {
 	int64_t now_ns = frame_clocks(frame)->monotonic_ns;
 
+	if (now_ns < headline->worded_ns)
+		*headline = (struct headline){ 0 };
 	if (headline->text[0] && (double)(now_ns - headline->worded_ns) < REWORD_NS * pace)
 		return;
 	choose(headline, frame, now_ns, pace);

@@ -24,7 +24,7 @@ struct finding {
 	enum metric_id id; /* the loss */
 };
 
-/* Start with zeros, and again after a jump in time. */
+/* Start with zeros, and again after a jump forward in time. */
 struct headline {
 	struct finding finding;
 	int64_t chosen_ns, worded_ns;

@@ -32,7 +32,7 @@ static const char *const table_keys[][2] = {
 static const char *const common_keys[][2] = {
 	{ "1-5 Tab", "Change the view" },
 	{ "Space", "Pause, or play on" },
-	{ "← →", "One sample back or forward; , and . go ten; { and } a tenth of all" },
+	{ "Left Right", "One sample back or forward; , and . go ten; { and } a tenth of all" },
 	{ "t", "Go to a time of day" },
 	{ "+ -", "A longer or shorter delay, and d to type one; in a replay, its speed" },
 	{ "q", "Quit; Ctrl-Z suspends, Ctrl-L redraws" },

@@ -249,5 +249,8 @@ void ui_explain_absence(struct ui *ui, struct area area, const char *what, enum 
 	snprintf(cause, sizeof cause, "%s is missing: %s", what,
 		 reason == REASON_NOT_ASKED && !ui->session->live ? "it is not in this recording" :
 								    reason_text(reason));
-	ui_explain(ui, area, cause, reason == plan->absent[METRIC_IPC] ? plan->notice.remedy : "");
+	ui_explain(ui, area, cause,
+		   reason == REASON_HYPERVISOR ? "use a bare-metal instance, or run pcmtop on the host" :
+		   reason == plan->absent[METRIC_IPC] ? plan->notice.remedy :
+							"");
 }

@@ -124,7 +124,8 @@ static int list_hints(const struct ui *ui, struct piece pieces[PIECE_LIMIT])
 			count++;
 		}
 	pieces[count++] = (struct piece){ "Space", ui_pace(ui) > 0 ? "Pause" : "Play", STYLE_BOLD, 3 };
-	pieces[count++] = (struct piece){ "←→", playback ? "Step" : "History", STYLE_BOLD, 5 };
+	pieces[count++] = (struct piece){ ui->canvas.unicode ? "←→" : "Left/Right",
+					  playback ? "Step" : "History", STYLE_BOLD, 5 };
 	if (playback)
 		pieces[count++] = (struct piece){ "{}", "Seek", STYLE_BOLD, 5 };
 	pieces[count++] = (struct piece){ "+-", playback ? "Speed" : "Delay", STYLE_BOLD, 7 };

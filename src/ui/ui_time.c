@@ -154,7 +154,7 @@ void ui_set_delay(struct ui *ui, const char *word)
 	int64_t delay_ns;
 
 	if (options_parse_delay(word, &delay_ns, &error))
-		ui_say(ui, "%s", error.cause);
+		ui_say(ui, "'%s' is not a delay such as 2, 0.5 or 500ms, from 1ms to a year", word);
 	else
 		live_set_delay(ui->session->live, delay_ns);
 }

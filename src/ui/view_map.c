@@ -152,6 +152,9 @@ static void draw_cell(struct map *map, int at, int y)
 		canvas_text(&ui->canvas, cell->x + 1, y++, style, number);
 		canvas_repeat(&ui->canvas, cell->x, y, style, ' ', map->layout.cell_width);
 	}
+	/* Dimming alone would not tell them apart on every terminal. */
+	if (faint && !value.missing)
+		text = (struct table_cell){ .text = "idle", .suffix = ' ' };
 	canvas_right(&ui->canvas, end, y, style, text.text);
 	canvas_repeat(&ui->canvas, end, y, style, (uint32_t)text.suffix, 1);
 }
@@ -211,8 +214,8 @@ static void draw_legend(struct map *map, int y)
 				level ? "+" : "");
 	}
 	x = canvas_text(canvas, x + 1, y, STYLE_DIM, scale_unit(metric_of(map)->unit));
-	if (display_is_of_cycles(ui->plan, map->now.id))
-		canvas_text(canvas, x + 1, y, STYLE_DIM, tiled ? "dim: idle" : "· idle");
+	if (!tiled && display_is_of_cycles(ui->plan, map->now.id))
+		canvas_text(canvas, x + 1, y, STYLE_DIM, "· idle");
 }
 
 static void draw_detail(struct map *map, int y, int highest)

@@ -44,9 +44,10 @@ static const struct recipe l3_recipes[] = {
 	END_OF_RECIPES,
 };
 
-#define FABRIC(general, channels, list) \
-	(&(const struct uncore_unit){ .pmu = "amd_df", .driver = DRIVER, .scope = SCOPE_CHANNEL, .counters = (general), \
-				      .recipes = { list }, .renumber = true, .fabric_channels = (channels) })
+/* Some Zen 4 parts have sixteen counters and some four, and most kernels accept a group that can never run. */
+#define FABRIC(channels, list, terms) \
+	(&(const struct uncore_unit){ .pmu = "amd_df", .driver = DRIVER, .scope = SCOPE_CHANNEL, .counters = 4, \
+				      .recipes = { list }, .renumber = true, .fabric_channels = (channels), .needed_terms = (terms) })
 
 static const struct uncore_unit umc = {
 	.pmu = "amd_umc", .driver = DRIVER, .scope = SCOPE_CHANNEL, .counters = 4, .recipes = { umc_recipes }, .renumber = true,
@@ -55,8 +56,8 @@ static const struct uncore_unit l3 = {
 	.pmu = "amd_l3", .driver = DRIVER, .scope = SCOPE_SOCKET, .counters = 6, .recipes = { l3_recipes },
 };
 
-const struct platform platform_zen1 = { .units = { FABRIC(4, 2, zen2_fabric) } };
-const struct platform platform_zen2 = { .units = { FABRIC(4, 8, zen2_fabric) } };
-const struct platform platform_zen4 = { .units = { &umc, FABRIC(16, 12, zen4_fabric), &l3 } };
-const struct platform platform_zen5 = { .units = { &umc, FABRIC(16, 12, zen5_fabric), &l3 } };
+const struct platform platform_zen1 = { .units = { FABRIC(2, zen2_fabric, NULL) } };
+const struct platform platform_zen2 = { .units = { FABRIC(8, zen2_fabric, NULL) } };
+const struct platform platform_zen4 = { .units = { &umc, FABRIC(12, zen4_fabric, "umask=0xfff"), &l3 } };
+const struct platform platform_zen5 = { .units = { &umc, FABRIC(12, zen5_fabric, "umask=0xfff"), &l3 } };
 /* clang-format on */

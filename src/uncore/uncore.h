@@ -30,6 +30,7 @@ struct uncore_unit {
 	/* AMD's fabric counts several channels in one box; each has the next event number, 0x40 further on.
 	 */
 	int fabric_channels;
+	const char *needed_terms; /* a kernel whose formats cannot hold these would cut the codes short */
 };
 
 struct platform {

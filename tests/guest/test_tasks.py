@@ -42,6 +42,7 @@ for cpu in 1 6; do
 done
 try both taskset -c 1 pcmtop -json -attach -- spin -c "taskset -c 6 spin -c '$brief' & $brief; wait"
 try denied $user pcmtop -b -i=1 -tasks
+try root pcmtop -b -i=1 -cgroup=/
 """
 
 FAULTS = """
@@ -64,8 +65,9 @@ try fifo taskset -c 0 pcmtop 0.2 -i=1 -json -tasks
 @functools.cache
 def boot(machine):
     job = JOB + (FAULTS if machine in ("skylake", "bare") else "") + "cat /proc/modelpmu >model; cp * $OUT"
+    size = ["--cores", "4"] if machine == "bare" else []
     with tempfile.TemporaryDirectory() as out:
-        subprocess.run([SOURCE / "tests/testbed/run", machine, "--out", out, "--", "bash", "-c", job],
+        subprocess.run([SOURCE / "tests/testbed/run", machine, *size, "--out", out, "--", "bash", "-c", job],
                        check=True, timeout=900)
         return Run({path.name: path.read_text() for path in Path(out).iterdir()})
 
@@ -157,6 +159,11 @@ class Tasks(unittest.TestCase):
         files = boot("skylake").files
         self.assertEqual((files["denied.status"], files["denied.out"]), ("1\n", ""))
         self.assertIn("perf_event_paranoid is 2", files["denied.err"])
+
+    def test_the_root_cgroup_is_refused_as_the_whole_machine(self):
+        files = boot("skylake").files
+        self.assertEqual((files["root.status"], files["root.out"]), ("1\n", ""))
+        self.assertIn("leave out -cgroup", files["root.err"])
 
     def test_an_idle_cgroup_is_not_a_gone_one_and_a_remade_one_is(self):
         run = boot("skylake")
