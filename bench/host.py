@@ -120,7 +120,7 @@ def terminal_bytes() -> None:
     for name, key in VIEWS.items():
         shown = pyte.Screen(80, 24)
         stream = pyte.ByteStream(shown)
-        terminal = Terminal([PCMTOP, "-demo"], {"TERM": "linux"})
+        terminal = Terminal([PCMTOP, "-demo"], {"TERM": "screen-256color"})
         terminal.press(key)
         stream.feed(terminal.watch(1.5))
         sent = changed = 0

@@ -47,6 +47,24 @@ TEST(any_number_reads_back_within_its_last_digit)
 	}
 }
 
+TEST(significant_digits_are_the_fewest_that_reach_the_count_at_any_size)
+{
+	uint64_t seed = 11;
+
+	for (int round = 0; round < 20000; round++) {
+		double value = (1 + (double)random_below(&seed, 9000000) / 1e6) *
+			       pow(10, (int)random_below(&seed, 19) - 11);
+		char text[NUMBER_SIZE];
+		int digits = 0;
+
+		*number_significant(text, value, 4, 0) = '\0';
+		for (const char *at = text + strspn(text, "0."); *at; at++)
+			digits += *at != '.';
+		if (digits < 4 || (digits > 4 && strchr(text, '.')))
+			fail_msg("%.17g gave %s", value, text);
+	}
+}
+
 TEST(long_text_is_printed_whole)
 {
 	struct buffer buffer = { 0 };
@@ -125,6 +143,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(numbers_keep_four_digits_and_two_decimals),
 		cmocka_unit_test(any_number_reads_back_within_its_last_digit),
+		cmocka_unit_test(significant_digits_are_the_fewest_that_reach_the_count_at_any_size),
 		cmocka_unit_test(long_text_is_printed_whole),
 		cmocka_unit_test(lists_take_ranges_and_spaces),
 		cmocka_unit_test(bad_lists_are_refused),

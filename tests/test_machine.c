@@ -136,6 +136,19 @@ TEST(an_alias_in_mebibytes_counts_64_bytes)
 	finish(scripted, NULL);
 }
 
+TEST(a_broken_alias_leaves_nothing_in_the_term_of_the_same_name)
+{
+	struct scripted *scripted = scripted_new(small_server);
+	struct encoding encoding;
+
+	scripted_file(scripted, "umask=0x7", PMU_FOLDER "/cpu/events/edge");
+	scripted_file(scripted, "0", PMU_FOLDER "/cpu/events/edge.scale");
+	assert_int_equal(pmu_encode(&scripted->host, "cpu", "edge", &encoding, &error), 0);
+	assert_int_equal(encoding.config[0], 1 << 18);
+	assert_near(encoding.scale, 1);
+	finish(scripted, NULL);
+}
+
 TEST(free_running_boxes_are_not_of_the_controllers_family)
 {
 	assert_int_equal(pmu_box_number("uncore_imc_11", "uncore_imc"), 11);
@@ -154,6 +167,7 @@ int main(void)
 		cmocka_unit_test(amd_sensors_go_to_the_socket_of_their_node),
 		cmocka_unit_test(split_formats_fill_from_the_low_bits),
 		cmocka_unit_test(an_alias_in_mebibytes_counts_64_bytes),
+		cmocka_unit_test(a_broken_alias_leaves_nothing_in_the_term_of_the_same_name),
 		cmocka_unit_test(free_running_boxes_are_not_of_the_controllers_family),
 	};
 

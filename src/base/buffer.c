@@ -10,6 +10,8 @@
 
 static const double powers_of_ten[] = { 1e0, 1e1, 1e2,	1e3,  1e4,  1e5,  1e6,	1e7,
 					1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15 };
+static const uint64_t whole_powers_of_ten[] = { 1e0,  1e1,  1e2,  1e3,	1e4,  1e5,  1e6,  1e7,	1e8, 1e9,
+						1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18 };
 
 void buffer_free(struct buffer *buffer)
 {
@@ -48,8 +50,12 @@ void buffer_text(struct buffer *buffer, const char *text)
 
 void buffer_repeat(struct buffer *buffer, char character, int count)
 {
-	while (count-- > 0)
-		buffer_char(buffer, character);
+	char *end = count > 0 ? buffer_room(buffer, (size_t)count) : NULL;
+
+	if (end) {
+		memset(end, character, (size_t)count);
+		buffer->length += (size_t)count;
+	}
 }
 
 void buffer_printf(struct buffer *buffer, const char *format, ...)
@@ -82,38 +88,58 @@ const char *buffer_string(struct buffer *buffer)
 	return buffer->bytes;
 }
 
-char *number_fixed(char *to, double value, int decimals)
+/* log10(2) is nearly 1233 / 4096. */
+static int decimal_exponent_of_bit(int bit)
+{
+	return bit * 1233 >> 12;
+}
+
+static char *put_digits(char *to, uint64_t rest, int decimals)
+{
+	int digits = decimal_exponent_of_bit(64 - __builtin_clzll(rest | 1));
+	char *end, *at;
+
+	digits += rest >= whole_powers_of_ten[digits];
+	if (digits <= decimals)
+		digits = decimals + 1;
+	at = end = to + digits + (decimals > 0);
+	for (int left = decimals; left > 0; left--, rest /= 10)
+		*--at = (char)('0' + rest % 10);
+	if (decimals)
+		*--at = '.';
+	for (; at > to; rest /= 10)
+		*--at = (char)('0' + rest % 10);
+	return end;
+}
+
+HOT char *number_fixed(char *to, double value, int decimals)
 {
 	double scaled = __builtin_fabs(value) * powers_of_ten[decimals] + 0.5;
 	uint64_t rest;
-	int digits = 1;
-	char *end;
 
 	if (!(scaled < 9e18))
 		return to + snprintf(to, NUMBER_SIZE, scaled < 1e40 ? "%.0f" : "%.0e", value);
 	rest = (uint64_t)(int64_t)scaled;
-	if (value < 0 && rest)
+	if (__builtin_signbit(value) && rest)
 		*to++ = '-';
-	for (uint64_t limit = 10; limit <= rest; limit *= 10)
-		digits++;
-	if (digits <= decimals)
-		digits = decimals + 1;
-	end = to + digits + (decimals > 0);
-	for (char *at = end; at > to; rest /= 10) {
-		*--at = (char)('0' + rest % 10);
-		if (--decimals == 0)
-			*--at = '.';
-	}
-	return end;
+	return put_digits(to, rest, decimals);
 }
 
-char *number_significant(char *to, double value, int digits, int least_decimals)
+HOT char *number_significant(char *to, double value, int digits, int least_decimals)
 {
-	double size = __builtin_fabs(value),
-	       enough = powers_of_ten[digits - 1] - 0.05; /* what rounds up to it */
-	int decimals = least_decimals;
+	double size = __builtin_fabs(value);
+	uint64_t bits;
+	int decimals;
 
-	while (size != 0 && decimals < MOST_DECIMALS && size * powers_of_ten[decimals] < enough)
+	memcpy(&bits, &size, sizeof bits);
+	if (!bits)
+		return put_digits(to, 0, least_decimals);
+	/* The binary exponent gives the decimals, or one or two too few. */
+	decimals = digits - 2 - decimal_exponent_of_bit((int)(bits >> 52) - 1023);
+	decimals = decimals < least_decimals ? least_decimals :
+		   decimals > MOST_DECIMALS  ? MOST_DECIMALS :
+					       decimals;
+	while (decimals < MOST_DECIMALS && size * powers_of_ten[decimals] < powers_of_ten[digits - 1] - 0.05)
 		decimals++;
 	return number_fixed(to, value, decimals);
 }
@@ -134,14 +160,16 @@ void buffer_significant(struct buffer *buffer, double value, int digits, int lea
 		buffer->length += (size_t)(number_significant(start, value, digits, least_decimals) - start);
 }
 
-void buffer_precise(struct buffer *buffer, double value)
+HOT void buffer_precise(struct buffer *buffer, double value)
 {
-	char *start = buffer_room(buffer, NUMBER_SIZE), *end;
+	char *start = buffer_room(buffer, NUMBER_SIZE), *end, *point;
 
 	if (!start)
 		return;
 	end = number_significant(start, value, PRECISE_DIGITS, 0);
-	if (memchr(start, '.', (size_t)(end - start))) {
+	for (point = start; point < end && *point != '.';)
+		point++;
+	if (point < end) {
 		while (end[-1] == '0')
 			end--;
 		end -= end[-1] == '.';

@@ -4,6 +4,9 @@
 
 #include "pcmtop.h"
 
+/* For what runs for every group or cell of every sample: its calls within the file are inlined. */
+#define HOT __attribute__((hot, flatten))
+
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
 /* Both return -1, so that a failing function can end on them. Outside text is made safe to print. */

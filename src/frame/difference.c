@@ -285,7 +285,7 @@ static void add_thread(struct frame *frame, int first, int end, const struct sna
 		}
 }
 
-void frame_add_groups(struct frame *frame, const struct snapshot *before, const struct snapshot *after)
+HOT void frame_add_groups(struct frame *frame, const struct snapshot *before, const struct snapshot *after)
 {
 	const struct group *groups = frame->plan->groups;
 	int n_groups = frame->plan->n_groups;

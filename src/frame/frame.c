@@ -107,7 +107,7 @@ static enum reason scope_fault(const struct frame *frame, const struct metric *m
 	return scope == SCOPE_CPU && column->flags & RECIPE_CORE_ONLY ? REASON_CORE_ONLY : REASON_NONE;
 }
 
-struct cell frame_cell(const struct frame *frame, enum scope scope, int index, enum metric_id id)
+HOT struct cell frame_cell(const struct frame *frame, enum scope scope, int index, enum metric_id id)
 {
 	int column = frame->column_of[id];
 	const struct metric *metric;

@@ -129,8 +129,10 @@ static bool read_scale(struct host *host, const char *pmu, const char *alias, st
 	return encoding->scale > 0 && encoding->scale < 1e12;
 }
 
-static bool add_alias(struct host *host, const char *pmu, const char *alias, struct encoding *encoding)
+/* A broken alias leaves `total` as it was. */
+static bool add_alias(struct host *host, const char *pmu, const char *alias, struct encoding *total)
 {
+	struct encoding copy = *total, *encoding = &copy;
 	char terms[TERMS_SIZE];
 	struct pcmtop_error ignored;
 
@@ -144,7 +146,10 @@ static bool add_alias(struct host *host, const char *pmu, const char *alias, str
 			return false;
 	}
 	encoding->is_level |= host_read_number(host, 0, PMU_FOLDER "/%s/events/%s.snapshot", pmu, alias) > 0;
-	return read_scale(host, pmu, alias, encoding);
+	if (!read_scale(host, pmu, alias, encoding))
+		return false;
+	*total = copy;
+	return true;
 }
 
 bool pmu_alias(struct host *host, const char *pmu, const char *alias, struct encoding *encoding)

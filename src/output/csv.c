@@ -200,7 +200,7 @@ static void end_row(struct csv *csv)
 	buffer_char(&csv->sink.buffer, '\n');
 }
 
-static int write_sample(struct output *output, const struct sample *sample, struct pcmtop_error *error)
+HOT static int write_sample(struct output *output, const struct sample *sample, struct pcmtop_error *error)
 {
 	struct csv *csv = (struct csv *)output;
 	const struct csv_column *columns = csv->layout.columns;

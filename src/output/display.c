@@ -41,7 +41,7 @@ static char *put_value(char *to, enum unit unit, double value)
 	}
 }
 
-int display_value(char text[DISPLAY_SIZE], enum unit unit, const struct cell *cell)
+HOT int display_value(char text[DISPLAY_SIZE], enum unit unit, const struct cell *cell)
 {
 	char *end = text;
 

@@ -67,7 +67,9 @@ static bool open_item(struct json *json, const struct frame *frame, enum scope s
 
 	if (!selection_shows(json->session->options, frame_machine(frame), frame_plan(frame), scope, index))
 		return false;
-	buffer_text(out, out->length && out->bytes[out->length - 1] == '[' ? "{" : ",{");
+	if (!out->length || out->bytes[out->length - 1] != '[')
+		buffer_char(out, ',');
+	buffer_char(out, '{');
 	put_identity(json, frame, scope, index);
 	put_cells(json, frame, scope, index);
 	return true;
@@ -106,15 +108,19 @@ static void put_list(struct json *json, const struct frame *frame, const char *k
 	buffer_char(&json->sink.buffer, ']');
 }
 
-static int write_sample(struct output *output, const struct sample *sample, struct pcmtop_error *error)
+HOT static int write_sample(struct output *output, const struct sample *sample, struct pcmtop_error *error)
 {
 	struct json *json = (struct json *)output;
 	const struct frame *frame = sample->frame;
 	struct buffer *out = &json->sink.buffer;
 
 	stamp_set(&json->stamp, frame_clocks(frame));
-	buffer_printf(out, "{\"format\":1,\"time\":\"%sT%s%s\",\"interval_s\":", json->stamp.date,
-		      json->stamp.time, json->stamp.zone);
+	buffer_text(out, "{\"format\":1,\"time\":\"");
+	buffer_text(out, json->stamp.date);
+	buffer_char(out, 'T');
+	buffer_text(out, json->stamp.time);
+	buffer_text(out, json->stamp.zone);
+	buffer_text(out, "\",\"interval_s\":");
 	buffer_precise(out, frame_seconds(frame));
 	buffer_bytes(out, json->constants.bytes, json->constants.length);
 	if (!json->session->options->hide_system) {

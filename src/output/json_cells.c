@@ -4,28 +4,26 @@
 
 void json_string(struct buffer *out, const char *text)
 {
-	buffer_char(out, '"');
-	for (;;) {
-		size_t plain = strcspn(text, "\"\\");
+	char *start = buffer_room(out, 2 * strlen(text) + 2), *end = start;
 
-		buffer_bytes(out, text, plain);
-		if (!text[plain])
-			break;
-		buffer_char(out, '\\');
-		buffer_char(out, text[plain]);
-		text += plain + 1;
-	}
-	buffer_char(out, '"');
+	if (!start)
+		return;
+	*end++ = '"';
+	for (; *text; *end++ = *text++)
+		if (*text == '"' || *text == '\\')
+			*end++ = '\\';
+	*end++ = '"';
+	out->length += (size_t)(end - start);
 }
 
 static void put_item(struct buffer *out, const char *name)
 {
-	if (out->length && !strchr("{[", out->bytes[out->length - 1]))
+	if (out->length && out->bytes[out->length - 1] != '{' && out->bytes[out->length - 1] != '[')
 		buffer_char(out, ',');
 	json_string(out, name);
 }
 
-void json_key(struct buffer *out, const char *key)
+HOT void json_key(struct buffer *out, const char *key)
 {
 	put_item(out, key);
 	buffer_char(out, ':');
@@ -69,8 +67,8 @@ static void put_reasons(struct buffer *out, const struct plan *plan, const enum 
 	buffer_char(out, '}');
 }
 
-void json_cells(struct buffer *out, const struct plan *plan, const enum metric_id *ids,
-		const struct cell *cells, int count)
+HOT void json_cells(struct buffer *out, const struct plan *plan, const enum metric_id *ids,
+		    const struct cell *cells, int count)
 {
 	bool any_missing = false;
 	unsigned marks = 0;

@@ -38,25 +38,31 @@ struct text {
 	uint64_t samples;
 };
 
-static void put_left(struct buffer *out, const char *text, int width)
+/* A field of spaces with the text at `offset`, which may run over its end. */
+static void put_field(struct buffer *out, const char *text, int offset, int width)
 {
-	buffer_text(out, text);
-	buffer_repeat(out, ' ', width - (int)strlen(text));
+	char *start = buffer_room(out, (size_t)width + EVENT_NAME_SIZE), *end = start;
+
+	for (int at = 0; start && (*text || at < width); at++)
+		*end++ = (char)(at >= offset && *text ? *text++ : ' ');
+	out->length += (size_t)(end - start);
 }
 
-static void put_right(struct buffer *out, const char *text, int width, char suffix)
+static void put_right(struct buffer *out, const char *text, int length, int width, char suffix)
 {
-	int length = (int)strlen(text);
-
-	buffer_repeat(out, ' ', length < width ? width - length + 1 : 1);
-	buffer_bytes(out, text, (size_t)length);
+	put_field(out, text, length < width ? width - length + 1 : 1, width + 1);
 	buffer_char(out, suffix);
+}
+
+static void put_heading(struct buffer *out, const char *text, int width)
+{
+	put_right(out, text, (int)strlen(text), width, ' ');
 }
 
 static void start_line(struct text *text, const char *lead, const char *label)
 {
-	put_left(&text->sink.buffer, lead, LEAD_WIDTH + 1);
-	put_left(&text->sink.buffer, label, text->label_width);
+	put_field(&text->sink.buffer, lead, 0, LEAD_WIDTH + 1);
+	put_field(&text->sink.buffer, label, 0, text->label_width);
 }
 
 static void end_line(struct buffer *out)
@@ -69,9 +75,9 @@ static void end_line(struct buffer *out)
 static void put_cell(struct text *text, int column, const struct cell *cell)
 {
 	char value[DISPLAY_SIZE];
+	int length = display_value(value, text->columns[column]->unit, cell);
 
-	display_value(value, text->columns[column]->unit, cell);
-	put_right(&text->sink.buffer, value, text->widths[column], display_suffix(cell));
+	put_right(&text->sink.buffer, value, length, text->widths[column], display_suffix(cell));
 }
 
 static void put_headings(struct text *text, const char *lead)
@@ -82,14 +88,14 @@ static void put_headings(struct text *text, const char *lead)
 	buffer_char(out, '\n');
 	start_line(text, lead, "");
 	for (int i = 0; i < text->n_columns; i++) {
-		put_right(out, text->columns[i]->heading, text->widths[i], ' ');
+		put_heading(out, text->columns[i]->heading, text->widths[i]);
 		any_unit |= *display_unit(text->columns[i]->unit) != '\0';
 	}
 	end_line(out);
 	if (any_unit) {
 		start_line(text, "", "");
 		for (int i = 0; i < text->n_columns; i++)
-			put_right(out, display_unit(text->columns[i]->unit), text->widths[i], ' ');
+			put_heading(out, display_unit(text->columns[i]->unit), text->widths[i]);
 		end_line(out);
 	}
 	text->rows_since_heading = 0;
@@ -111,7 +117,7 @@ static void summarise(struct summary *summary, const struct cell *cell, double w
 	summary->sum.denominator += weight;
 }
 
-static int write_sample(struct output *output, const struct sample *sample, struct pcmtop_error *error)
+HOT static int write_sample(struct output *output, const struct sample *sample, struct pcmtop_error *error)
 {
 	struct text *text = (struct text *)output;
 	const struct frame *frame = sample->frame;

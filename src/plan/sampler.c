@@ -130,7 +130,7 @@ static void read_counters(struct sampler *sampler, int group, struct pass *pass)
 }
 
 /* In order: a read may spill into the next group's header, which is written after it. */
-static void read_groups(struct sampler *sampler, struct pass *pass)
+HOT static void read_groups(struct sampler *sampler, struct pass *pass)
 {
 	for (int group = 0; group < sampler->plan->n_groups; group++) {
 		if (sampler->groups[group].running)

@@ -150,6 +150,8 @@ static void draw_cell(struct map *map, int at, int y)
 
 		*number_fixed(number, ui->machine->ids[SCOPE_CPU][cell->cpu], 0) = '\0';
 		canvas_text(&ui->canvas, cell->x + 1, y++, style, number);
+		/* The value changes at every sample, and in colour would cost twice the bytes. */
+		style = faint || at == map->cursor ? style : STYLE_PLAIN;
 		canvas_repeat(&ui->canvas, cell->x, y, style, ' ', map->layout.cell_width);
 	}
 	/* Dimming alone would not tell them apart on every terminal. */
