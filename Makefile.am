@@ -17,10 +17,15 @@ libprogram_a_SOURCES =
 unit_tests =
 script_tests =
 dist_man_MANS = man/pcmtop.1
-dist_doc_DATA = README NEWS docs/architecture.md docs/hardware.md docs/logging.md
+dist_doc_DATA = README NEWS docs/architecture.md docs/hardware.md docs/logging.md docs/performance.md
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE quickstart .clang-format .clang-tidy .flake8 mypy.ini
+EXTRA_DIST = LICENSE quickstart .clang-format .clang-tidy .flake8 mypy.ini README.md
+
+picturesdir = $(docdir)/pictures
+dist_pictures_DATA = docs/pictures/cores.png docs/pictures/map.png docs/pictures/memory.png \
+	docs/pictures/power.png docs/pictures/tasks.png
+EXTRA_DIST += docs/pictures/make docs/pictures/render.py
 
 # libcore is everything up to the frame. It never prints, exits, or changes limits or signals.
 libcore_la_LIBADD = $(SENSORS_LIBS)

@@ -51,13 +51,12 @@ def perf(*words: str, delay: str = DELAY) -> Command:
     ]
 
 
-def system_calls(command: Command) -> float:
-    def count(samples: int) -> int:
-        with tempfile.NamedTemporaryFile("r") as trace:
-            subprocess.run(["strace", "-o", trace.name, *command(samples)], stdout=subprocess.DEVNULL, check=True)
-            return len(re.findall(r"^(?!pread64)\w+\(", trace.read(), re.M))  # sensors are the only preads
-
-    return (count(12) - count(2)) / 10
+def system_calls(command: Command) -> list[int]:
+    """From each row's write to the next. Sensors are the only preads."""
+    with tempfile.NamedTemporaryFile("r") as trace:
+        subprocess.run(["strace", "-o", trace.name, *command(12)], stdout=subprocess.DEVNULL, check=True)
+        samples = re.split(r"^write\(1,", trace.read(), flags=re.M)[2:-1]
+    return [1 + len(re.findall(r"^(?!pread64)\w+\(", sample, re.M)) for sample in samples]
 
 
 def logging() -> None:
@@ -79,9 +78,9 @@ def logging() -> None:
         report(f"Peak memory, -csv / {peer}", ratios(rounds, "pcmtop -csv", peer, "peak_kb"), goal)
     for name in commands:
         report(f"{name}: interrupts a second", [costs[name].interrupts_per_s for costs in rounds])
-    report(
-        "System calls a sample beyond the groups, -csv", [system_calls(ours(PCMTOP, "-csv")) - describe("-csv")[0]], 4
-    )
+    groups = describe("-csv")[0]
+    calls = system_calls(ours(PCMTOP, "-csv", delay="0.2"))
+    report(f"System calls a sample beyond its {groups} groups, -csv", [count - groups for count in calls], 4)
 
 
 def headline() -> None:

@@ -1,6 +1,5 @@
 /* Computing a frame, and reading cells from it. */
 #include <math.h>
-#include <string.h>
 
 #include "frame/tally.h"
 
@@ -35,8 +34,8 @@ void frame_compute(struct frame *frame, const struct snapshot *before, const str
 		frame->fault = REASON_IMPLAUSIBLE;
 	else if (elapsed_ns(before->clocks.boottime_ns, after->clocks.boottime_ns) > awake_ns + SUSPEND_NS)
 		frame->fault = REASON_SUSPENDED;
-	memcpy(frame->tallies, frame->blank,
-	       (size_t)frame->n_rows * (size_t)frame->n_columns * sizeof *frame->tallies);
+	for (int i = 0; i < frame->n_changing; i++)
+		frame->tallies[frame->changing[i]] = frame->blank[frame->changing[i]];
 	frame_add_groups(frame, before, after);
 	if (frame->flags & SNAPSHOT_NEW_CPU)
 		lack_new_cpus(frame);
@@ -72,12 +71,12 @@ static struct cell cell_of(const struct frame *frame, const struct metric *metri
 	if (!isfinite(cell.value))
 		return missing(REASON_IMPLAUSIBLE);
 	/* Events of one group are not read in the same instant, and some overlap a little. */
-	if (cell.value < 0 && metric->unit != UNIT_CELSIUS)
+	if (signbit(cell.value) && metric->unit != UNIT_CELSIUS)
 		cell.value = 0;
 	if (metric->unit == UNIT_SHARE && cell.value > 1)
 		cell.value = 1;
 	if (tally->counted < (uint64_t)tally->parts * WHOLE)
-		cell.coverage = (float)tally->counted / ((float)tally->parts * WHOLE);
+		cell.coverage = (float)(int64_t)tally->counted / (float)((int64_t)tally->parts * WHOLE);
 	if (tally->reason)
 		cell.marks |= MARK_PARTIAL;
 	return cell;

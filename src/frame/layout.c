@@ -191,8 +191,16 @@ static void make_blank(struct frame *frame, size_t cells)
 	mark_empty_sockets(frame, SCOPE_LINK);
 	memcpy(frame->blank, frame->tallies, cells * sizeof *frame->blank);
 	frame_add_totals(frame);
-	for (size_t i = 0; i < cells; i++)
+	for (size_t i = 0; i < cells; i++) {
+		int row = (int)i / frame->n_columns;
+		bool is_total = row < frame->first_row[SCOPE_CPU];
+		bool is_cpus = row < frame->first_row[SCOPE_CHANNEL] &&
+			       frame->columns[(int)i % frame->n_columns].leaf == SCOPE_CPU;
+
 		frame->offered[i] = frame->tallies[i].marks;
+		if (is_total || is_cpus || frame->offered[i])
+			frame->changing[frame->n_changing++] = (int)i;
+	}
 }
 
 struct frame *frame_new(const struct machine *machine, const struct plan *plan)
@@ -218,9 +226,10 @@ struct frame *frame_new(const struct machine *machine, const struct plan *plan)
 	frame->tallies = calloc(cells + 1, sizeof *frame->tallies);
 	frame->blank = calloc(cells + 1, sizeof *frame->blank);
 	frame->offered = calloc(cells + 1, 1);
+	frame->changing = calloc(cells + 1, sizeof *frame->changing);
 	links = frame->first_cpu[0] =
 		calloc((size_t)machine->count[SCOPE_CPU] * 2 * CPU_SCOPES, sizeof *links);
-	if (!frame->tallies || !frame->blank || !frame->offered || !links) {
+	if (!frame->tallies || !frame->blank || !frame->offered || !frame->changing || !links) {
 		frame_free(frame);
 		return NULL;
 	}
@@ -236,6 +245,7 @@ void frame_free(struct frame *frame)
 	free(frame->tallies);
 	free(frame->blank);
 	free(frame->offered);
+	free(frame->changing);
 	free(frame->first_cpu[0]);
 	free(frame);
 }

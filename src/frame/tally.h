@@ -41,6 +41,8 @@ struct frame {
 	struct tally *tallies;
 	struct tally *blank; /* what they are before any group is added */
 	uint8_t *offered;
+	int n_changing;
+	int *changing; /* the tallies that a sample can change; most of a row's columns are another scope's */
 
 	int *first_cpu[CPU_SCOPES], *next_cpu[CPU_SCOPES];
 	int n_threads, n_online;

@@ -15,8 +15,8 @@
 #define DECIMALS 2 /* pcm's */
 
 struct block {
-	float coverage; /* the least so far; above 1 while there is none */
-	bool partial;
+	bool filled; /* it has a value in this row */
+	struct cell least; /* the least coverage of its scaled and partial values, and their marks */
 };
 
 struct csv {
@@ -24,6 +24,7 @@ struct csv {
 	struct sink sink;
 	struct csv_layout layout;
 	struct stamp stamp;
+	double seconds;
 	char scope[SCOPE_LABEL_SIZE];
 	int n_blocks;
 	struct block *blocks;
@@ -123,34 +124,36 @@ void csv_add_rest(struct csv_layout *layout, const struct metric_set *named, enu
 			(struct csv_column){ .kind = CSV_PARTIAL, .scope = scope, .index = index });
 }
 
+static void note_marks(struct block *block, const struct cell *cell)
+{
+	block->filled = true;
+	if (!(cell->marks & (MARK_SCALED | MARK_PARTIAL)))
+		return;
+	if (!block->least.marks || cell->coverage < block->least.coverage)
+		block->least.coverage = cell->coverage;
+	block->least.marks |= cell->marks;
+}
+
 static char *put_metric(char *to, struct csv *csv, const struct frame *frame, const struct csv_column *column)
 {
 	struct cell cell = frame_cell(frame, column->scope, column->index, column->id);
-	struct block *block = &csv->blocks[column->block];
-	double value = cell.value * column->factor, traffic = 1;
+	double value = cell.value * column->factor;
 
+	if (cell.missing)
+		return to;
+	note_marks(&csv->blocks[column->block], &cell);
 	if (column->kind == CSV_UNLESS_IDLE || column->kind == CSV_PER_MEMORY) {
 		struct cell total = frame_cell(frame, column->scope, column->index, METRIC_TOTAL_BYTES);
 
-		traffic = total.missing == REASON_NOT_ASKED && column->kind == CSV_UNLESS_IDLE ? 1 :
-												 total.value;
+		if (total.value == 0 && (total.missing != REASON_NOT_ASKED || column->kind == CSV_PER_MEMORY))
+			return to;
+		value = column->kind == CSV_PER_MEMORY ? value / total.value : value;
 	}
-	if (cell.missing)
-		return to;
-	if (cell.marks & (MARK_SCALED | MARK_PARTIAL) || block->coverage > 1) {
-		float coverage = (float)cell_marked_coverage(&cell);
-
-		block->coverage = coverage < block->coverage ? coverage : block->coverage;
-		block->partial |= (cell.marks & MARK_PARTIAL) != 0;
-	}
-	if (traffic == 0)
-		return to;
 	if (column->kind == CSV_WHOLE)
 		return number_fixed(to, value, 0);
 	if (column->kind == CSV_AMOUNT)
-		value *= frame_seconds(frame);
-	to = number_significant(to, column->kind == CSV_PER_MEMORY ? value / traffic : value, DIGITS,
-				DECIMALS);
+		value *= csv->seconds;
+	to = number_significant(to, value, DIGITS, DECIMALS);
 	if (column->kind == CSV_PERCENT)
 		*to++ = '%';
 	return to;
@@ -168,14 +171,14 @@ static char *put_cell(char *to, struct csv *csv, const struct frame *frame, cons
 	case CSV_SCOPE:
 		return stpcpy(to, csv->scope);
 	case CSV_SECONDS:
-		return number_significant(to, frame_seconds(frame) * column->factor, DIGITS, DECIMALS);
+		return number_significant(to, csv->seconds * column->factor, DIGITS, DECIMALS);
 	case CSV_COVERAGE:
-		if (block->coverage < 1)
-			return number_significant(to, block->coverage, DIGITS, 0);
+		if (block->least.marks)
+			return number_significant(to, (float)cell_marked_coverage(&block->least), DIGITS, 0);
 		*to = '1';
-		return to + (block->coverage == 1);
+		return to + block->filled;
 	case CSV_PARTIAL:
-		*to = block->partial ? '1' : '0';
+		*to = block->least.marks & MARK_PARTIAL ? '1' : '0';
 		return to + 1;
 	default:
 		return put_metric(to, csv, frame, column);
@@ -207,8 +210,9 @@ HOT static int write_sample(struct output *output, const struct sample *sample, 
 	struct buffer *out = &csv->sink.buffer;
 
 	stamp_set(&csv->stamp, frame_clocks(sample->frame));
+	csv->seconds = frame_seconds(sample->frame);
 	for (int i = 0; i < csv->n_blocks; i++)
-		csv->blocks[i] = (struct block){ .coverage = 2 };
+		csv->blocks[i] = (struct block){ 0 };
 	for (const struct csv_column *column = columns; column < columns + csv->layout.n_columns; column++) {
 		char *start = buffer_room(out, SCOPE_LABEL_SIZE + 1), *end;
 
