@@ -22,10 +22,8 @@ BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = LICENSE quickstart .clang-format .clang-tidy .flake8 mypy.ini README.md
 
-picturesdir = $(docdir)/pictures
-dist_pictures_DATA = docs/pictures/cores.png docs/pictures/map.png docs/pictures/memory.png \
-	docs/pictures/power.png docs/pictures/tasks.png
-EXTRA_DIST += docs/pictures/make docs/pictures/render.py
+EXTRA_DIST += docs/pictures/cores.png docs/pictures/map.png docs/pictures/memory.png \
+	docs/pictures/power.png docs/pictures/tasks.png docs/pictures/make docs/pictures/render.py
 
 # libcore is everything up to the frame. It never prints, exits, or changes limits or signals.
 libcore_la_LIBADD = $(SENSORS_LIBS)
