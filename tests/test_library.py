@@ -11,7 +11,7 @@ from harness import BUILD, SOURCE
 HEADER = SOURCE / "src/pcmtop.h"
 SHARED, STATIC = LIBS / "libpcmtop.so", BUILD / "libpcmtop.a"
 FUNCTIONS = set(re.findall(r"\b(pcmtop_\w+)\(", HEADER.read_text()))
-SANITIZED = "-fsanitize" in (BUILD / "Makefile").read_text()
+SANITIZED = re.search(r"^CFLAGS =.*-fsanitize", (BUILD / "Makefile").read_text(), re.M)
 ordinary_build = unittest.skipIf(SANITIZED or not SHARED.exists(), "needs a shared build without sanitizers")
 
 
