@@ -38,8 +38,11 @@ LDADD = tests/libsupport.a $(program_libs) $(CMOCKA_LIBS)
 install-exec-hook:
 	cd "$(DESTDIR)$(bindir)" && rm -f pcmtop-memory && $(LN_S) pcmtop pcmtop-memory
 
+install-data-hook:
+	cd "$(DESTDIR)$(man1dir)" && rm -f pcmtop-memory.1 && $(LN_S) pcmtop.1 pcmtop-memory.1
+
 uninstall-hook:
-	rm -f "$(DESTDIR)$(bindir)/pcmtop-memory"
+	rm -f "$(DESTDIR)$(bindir)/pcmtop-memory" "$(DESTDIR)$(man1dir)/pcmtop-memory.1"
 
 include bench/local.mk
 include src/local.mk

@@ -3,7 +3,7 @@
 import re
 import unittest
 
-from harness import json_samples, output, run
+from harness import is_denied, json_samples, output, run
 
 
 def table(text):
@@ -109,7 +109,7 @@ class Text(unittest.TestCase):
 class ThisMachine(unittest.TestCase):
     def test_the_real_system_call_counts_a_software_clock(self):
         result = run("0.2", "-i=1", "-e", "software/config=0,name=clock/", machine=None)
-        if "denied" in result.stderr or "perf_event_open" in result.stderr:
+        if is_denied(result):
             self.skipTest(result.stderr)
         (sample,) = json_samples("0.2", "-i=1", "-e", "software/config=0,name=clock/", machine=None)
         for cpu in sample["cpus"]:

@@ -9,12 +9,12 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import command, json_samples, output, run, wait_for
+from harness import command, is_denied, json_samples, output, run, wait_for
 from terminal import Terminal, needs_tmux, pcmtop
 
 HERE = {"machine": None}
-needs_own_tasks = unittest.skipIf(run("-attach", "-json", "--", "true", **HERE).returncode, "counters are denied")
-needs_all_tasks = unittest.skipIf(run("-tasks", "-json", "-i=1", 0.01, **HERE).returncode, "tasks are denied")
+needs_own_tasks = unittest.skipIf(is_denied(run("-attach", "-json", "--", "true", **HERE)), "counters are denied")
+needs_all_tasks = unittest.skipIf(is_denied(run("-tasks", "-json", "-i=1", 0.01, **HERE)), "tasks are denied")
 
 BURN = """
 import ctypes, hashlib, mmap, os, resource, sys, threading, time

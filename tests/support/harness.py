@@ -26,6 +26,11 @@ def run(*words, machine=SMALL, env=None, **more):
     return subprocess.run(**command(words, machine, env), timeout=PATIENCE_S, **defaults | more)
 
 
+def is_denied(result):
+    """The kernel or a sandbox has refused the counters. Any other failure is the program's."""
+    return result.returncode == 1 and ("denied" in result.stderr or "perf_event_open" in result.stderr)
+
+
 def output(*words, **more):
     result = run(*words, **more)
     assert result.returncode == 0, f"status {result.returncode}: {result.stderr}"
