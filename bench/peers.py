@@ -13,6 +13,11 @@ from tasks import context_switch
 DELAY = "0.05"
 SAMPLES = 60
 HEADLINE = "-show=ipc,l2_loss,l3_loss,read_bytes_per_s,write_bytes_per_s"
+# pcm's sleep states, energy and locality come from registers that the model lacks, so there it does not pay for them.
+AS_PCM = (
+    "-show=ipc,exec,freq,active_ghz,util,instructions_per_s,cycles_per_s,l2_hit,l3_hit,l2_misses_per_s,l3_misses_per_s,"
+    "l2_mpi,l3_mpi,read_bytes_per_s,write_bytes_per_s,link_in_bytes_per_s,link_traffic_bytes_per_s"
+)
 PCM = {
     "PCM_NO_MSR": "1",
     "PCM_USE_UNCORE_PERF": "1",
@@ -65,6 +70,7 @@ def logging() -> None:
         "pcm -csv": ours("pcm", "-csv"),
         "perf stat": perf("-csv"),
         "its floor": ours(FLOOR, "-csv"),
+        "what pcm counts here": ours(PCMTOP, AS_PCM, "-csv"),
     }
     rounds = [
         {name: per_sample(command, SAMPLES, PCM if name == "pcm -csv" else None) for name, command in commands.items()}
@@ -74,6 +80,8 @@ def logging() -> None:
         report(f"{name}: ms of CPU a sample", [costs[name].cpu_s * 1e3 for costs in rounds])
     for peer, goal in ("pcm -csv", 0.1), ("perf stat", 0.1), ("its floor", None):
         report(f"CPU time, -csv / {peer}", ratios(rounds, "pcmtop -csv", peer, "cpu_s"), goal)
+    for name in "its floor", "what pcm counts here":
+        report(f"CPU time, {name} / pcm -csv", ratios(rounds, name, "pcm -csv", "cpu_s"))
     for peer, goal in ("pcm -csv", 1 / 20), ("perf stat", 1 / 3):
         report(f"Peak memory, -csv / {peer}", ratios(rounds, "pcmtop -csv", peer, "peak_kb"), goal)
     for name in commands:

@@ -123,6 +123,23 @@ TEST(a_lone_event_that_dies_within_an_interval_is_not_stretched_over_it)
 	rig_stop(&rig);
 }
 
+TEST(a_lone_event_that_was_read_late_is_not_read_twice)
+{
+	struct scripted *scripted = server();
+	struct rig rig;
+	long before;
+
+	must_run(&rig, scripted, SHOW(METRIC_C6));
+	scripted->fault_call = CALL_READ_COUNTER;
+	scripted->fault_at = scripted->calls[CALL_READ_COUNTER] + 1;
+	scripted->fault_stall_ns = 10 * NS_PER_MS;
+	rig_step(&rig, 100 * NS_PER_MS);
+	before = scripted->calls[CALL_READ_COUNTER];
+	rig_step(&rig, 100 * NS_PER_MS);
+	assert_int_equal(scripted->calls[CALL_READ_COUNTER] - before, rig.plan->n_groups);
+	rig_stop(&rig);
+}
+
 TEST(standby_groups_are_ready_again_after_hotplug)
 {
 	struct request request = rig_grid();
@@ -237,6 +254,7 @@ int main(void)
 		cmocka_unit_test(memory_is_counted_once_while_its_reader_leaves_and_returns),
 		cmocka_unit_test(a_whole_socket_resumes_with_its_first_cpu_to_return),
 		cmocka_unit_test(a_lone_event_that_dies_within_an_interval_is_not_stretched_over_it),
+		cmocka_unit_test(a_lone_event_that_was_read_late_is_not_read_twice),
 		cmocka_unit_test(standby_groups_are_ready_again_after_hotplug),
 		cmocka_unit_test(a_cgroup_s_clock_is_reopened_though_standing_still_is_normal_for_it),
 		cmocka_unit_test(a_cpu_that_was_offline_at_the_start_joins_the_totals_when_it_comes),

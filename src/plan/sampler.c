@@ -89,18 +89,18 @@ static void note_failure(struct sampler *sampler, int group, struct pass *pass)
 }
 
 /* A dead group's clock stands still. With a single event, whose read cannot shrink, that is the only sign. */
-static bool has_stopped(struct sampler *sampler, int group, const uint64_t *words, int64_t elapsed_ns)
+static bool has_stopped(struct sampler *sampler, int group, const uint64_t *words, const struct pass *pass)
 {
 	uint64_t again[WORD_VALUES + 1 + SPARE_WORDS];
 	uint64_t enabled_ns = words[WORD_ENABLED_NS] - sampler->groups[group].enabled_ns;
 
-	if (enabled_ns >= (uint64_t)(elapsed_ns - elapsed_ns / 64))
-		return false;
-	if (sampler->groups[group].fresh)
+	if (!pass->elapsed_ns || sampler->groups[group].fresh)
 		return false;
 	if (!enabled_ns || shape_of(sampler, group)->n_events > 1)
 		return !enabled_ns;
-	/* It may only have been read late the last time. */
+	/* The last pass may have come to it at its very end, and this one at its start. */
+	if ((int64_t)enabled_ns >= pass->elapsed_ns - pass->elapsed_ns / 64 - sampler->pass_ns)
+		return false;
 	return !group_read(sampler, group, again) || again[WORD_ENABLED_NS] == words[WORD_ENABLED_NS];
 }
 
@@ -112,7 +112,7 @@ static void read_counters(struct sampler *sampler, int group, struct pass *pass)
 	bool always_enabled = plan_is_always_enabled(sampler->plan, shape);
 
 	if (!group_read(sampler, group, words) ||
-	    (always_enabled && has_stopped(sampler, group, words, pass->elapsed_ns))) {
+	    (always_enabled && has_stopped(sampler, group, words, pass))) {
 		note_failure(sampler, group, pass);
 		return;
 	}
