@@ -11,9 +11,9 @@ EXTRA_DIST += \
 testbed: pcmtop$(EXEEXT)
 	$(srcdir)/tests/testbed/check ./pcmtop$(EXEEXT) $(TESTBED_FLAGS)
 
-# Faults, tasks, the exporter and the peers, each under a real kernel.
+# The screen, faults, tasks, the exporter and the peers, each under a real kernel.
 guest_tests = tests/guest/test_faults.py tests/guest/test_fleet.py tests/guest/test_peers.py \
-	tests/guest/test_recording.py tests/guest/test_tasks.py
+	tests/guest/test_recording.py tests/guest/test_screen.py tests/guest/test_tasks.py
 EXTRA_DIST += $(guest_tests)
 
 testbed-guest: all
