@@ -124,6 +124,8 @@ class Keys(unittest.TestCase):
             terminal.until(lambda text: f'matching "{typed}"' in text and cpus_of(text) == found, typed)
         terminal.press("Escape")
         terminal.shows("1-14 of 64", without="matching")
+        terminal.press("g", "g", "g", "/", *"socket 1", "Enter")
+        terminal.shows('NUMA nodes matching "socket 1"', "^Node 1 ", without="^Node 0 ")
 
     def test_further_columns_say_that_they_are_scaled(self):
         terminal = self.start()

@@ -112,7 +112,17 @@ static double sort_key(void *owner, int item, const struct table_column *column)
 	return is_loss(column->id) ? value.numerator : value.value;
 }
 
-/* A list of numbers finds those places, also after "CPU"; "socket 1" is what labels call "s1". */
+static int socket_of(const struct ui *ui, struct place place)
+{
+	int cpu;
+
+	if (place.scope == SCOPE_CHANNEL)
+		return ui->plan->channels[place.index].socket;
+	cpu = frame_first_cpu(ui->session->frame, place.scope, place.index);
+	return cpu < 0 ? -1 : ui->machine->cpus[cpu].in[SCOPE_SOCKET];
+}
+
+/* A list of numbers finds those places, also after "CPU"; after "socket", what is in those sockets. */
 static bool matches(void *owner, int item, const char *find)
 {
 	const struct grid *grid = owner;
@@ -123,12 +133,9 @@ static bool matches(void *owner, int item, const char *find)
 	if (!*find)
 		return true;
 	numbers = (struct idlist){ 0 };
-	if (strncasecmp(find, "socket", strlen("socket")) == 0 && row->place.scope != SCOPE_SOCKET) {
-		const char *socket = strstr(row->label, " s");
-
+	if (strncasecmp(find, "socket", strlen("socket")) == 0 && row->place.scope != SCOPE_SOCKET)
 		return idlist_parse(&numbers, find + strlen("socket")) &&
-		       idlist_has(&numbers, socket ? (int)strtol(socket + 2, NULL, 10) : 0);
-	}
+		       idlist_has(&numbers, socket_of(ui, row->place));
 	if (!idlist_parse(&numbers, find + (strncasecmp(find, "cpu ", 4) ? 0 : 4)) ||
 	    idlist_next(&numbers, 0) < 0)
 		return table_text_matches(row->label, find);
