@@ -79,13 +79,9 @@ TEST(a_rotated_counter_is_scaled_by_this_interval_only)
 TEST(a_cgroup_s_counts_are_no_zero_while_its_clock_has_not_started)
 {
 	struct scripted *scripted = scripted_new(small_server);
-	struct request request = SHOW(METRIC_CPU_SHARE);
 	struct rig rig;
 
-	request.target = (struct target){ .kind = TARGET_CGROUP, .cgroup = "db" };
-	scripted_file(scripted, "", "/sys/fs/cgroup/db");
-	scripted_file(scripted, "1\n", "/sys/fs/cgroup/db/cgroup.procs");
-	must_run(&rig, scripted, request);
+	must_run(&rig, scripted, show_cgroup(scripted));
 	for (int word = WORD_ENABLED_NS; word <= WORD_RUNNING_NS; word++)
 		rig.after->words[word] = rig.before->words[word];
 	frame_compute(rig.frame, rig.before, rig.after);

@@ -161,13 +161,9 @@ TEST(standby_groups_are_ready_again_after_hotplug)
 TEST(a_cgroup_s_clock_is_reopened_though_standing_still_is_normal_for_it)
 {
 	struct scripted *scripted = server();
-	struct request request = SHOW(METRIC_CPU_SHARE);
 	struct rig rig;
 
-	request.target = (struct target){ .kind = TARGET_CGROUP, .cgroup = "db" };
-	scripted_file(scripted, "", "/sys/fs/cgroup/db");
-	scripted_file(scripted, "1\n", "/sys/fs/cgroup/db/cgroup.procs");
-	must_run(&rig, scripted, request);
+	must_run(&rig, scripted, show_cgroup(scripted));
 	bounce(&rig, "5");
 	assert_marked(&rig, SYSTEM, METRIC_CPU_SHARE, 7, MARK_PARTIAL, 7 / 8.0);
 	one_second(&rig);

@@ -50,12 +50,8 @@ void buffer_text(struct buffer *buffer, const char *text)
 
 void buffer_repeat(struct buffer *buffer, char character, int count)
 {
-	char *end = count > 0 ? buffer_room(buffer, (size_t)count) : NULL;
-
-	if (end) {
-		memset(end, character, (size_t)count);
-		buffer->length += (size_t)count;
-	}
+	while (count-- > 0)
+		buffer_char(buffer, character);
 }
 
 void buffer_printf(struct buffer *buffer, const char *format, ...)
@@ -134,7 +130,7 @@ HOT char *number_significant(char *to, double value, int digits, int least_decim
 	memcpy(&bits, &size, sizeof bits);
 	if (!bits)
 		return put_digits(to, 0, least_decimals);
-	/* The binary exponent gives the decimals, or one or two too few. */
+	/* The binary exponent gives the decimals, or one or two too few. The 0.05 is what rounds up. */
 	decimals = digits - 2 - decimal_exponent_of_bit((int)(bits >> 52) - 1023);
 	decimals = decimals < least_decimals ? least_decimals :
 		   decimals > MOST_DECIMALS  ? MOST_DECIMALS :

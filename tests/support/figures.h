@@ -50,6 +50,17 @@ static inline struct request request_for(const enum metric_id *ids)
 	return request;
 }
 
+/* Makes a cgroup on the host, and asks for its CPU share. */
+static inline struct request show_cgroup(struct scripted *scripted)
+{
+	struct request request = SHOW(METRIC_CPU_SHARE);
+
+	request.target = (struct target){ .kind = TARGET_CGROUP, .cgroup = "db" };
+	scripted_file(scripted, "", "/sys/fs/cgroup/db");
+	scripted_file(scripted, "1\n", "/sys/fs/cgroup/db/cgroup.procs");
+	return request;
+}
+
 static inline void must_start(struct rig *rig, struct scripted *scripted, struct request request)
 {
 	if (!rig_start(rig, scripted, &request))
