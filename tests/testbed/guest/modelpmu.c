@@ -10,13 +10,17 @@
  *   file PATH TEXT                     a sysfs file of the PMU or chip
  *   generic TYPE CONFIG RAW            what a generic hardware event stands for
  *   source MASK VALUE COUNTERS FILTER RATE...
- *                                      counts a second, per CPU, for configs that match; FILTER is config1,
- * or 0 keep MASK                          the config bits that the driver keeps; it drops the rest shares
- * USER KERNEL GUEST           per mille of the counts in each mode held COUNTERS                      another
- * owner holds one of these counters on each CPU halving MASK VALUE                 while a config that
- * matches is counted, two general counters are lost publish                            register the PMU or
- * chip Reading /proc/modelpmu gives the events open now, and how often a core PMU has had no room for one,
- * which grows only while counters are multiplexed.
+ *                                      counts a second, per CPU, for configs that match;
+ *                                      FILTER is config1, or 0
+ *   keep MASK                          the config bits that the driver keeps; it drops the rest
+ *   shares USER KERNEL GUEST           per mille of the counts in each mode
+ *   held COUNTERS                      another owner holds one of these counters on each CPU
+ *   halving MASK VALUE                 while a config that matches is counted,
+ *                                      two general counters are lost
+ *   publish                            register the PMU or chip
+ *
+ * Reading /proc/modelpmu gives the events open now, and how often a core PMU has had no room
+ * for one, which grows only while counters are multiplexed.
  */
 #include <asm/irq_regs.h>
 #include <linux/cpuhotplug.h>
