@@ -48,6 +48,8 @@ include bench/local.mk
 include src/local.mk
 include src/api/local.mk
 include src/exporter/local.mk
+include src/output/local.mk
+include src/run/local.mk
 include src/store/local.mk
 include src/task/local.mk
 include src/ui/local.mk

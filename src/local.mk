@@ -14,6 +14,7 @@ libcore_la_SOURCES += \
 	src/host/files.c \
 	src/host/host.h \
 	src/host/linux.c \
+	src/host/sensor.h \
 	src/host/sensors.c src/host/sensors.h \
 	src/machine/discover.c src/machine/discover.h \
 	src/machine/identity.c \
@@ -44,9 +45,11 @@ libcore_la_SOURCES += \
 	src/plan/sampler.c src/plan/sampler.h \
 	src/plan/sampler_state.h \
 	src/plan/scheduler.c \
+	src/plan/sensor_offers.c \
 	src/plan/snapshot.h \
 	src/plan/startup.c \
 	src/plan/target.c src/plan/target.h \
+	src/plan/threads.c src/plan/threads.h \
 	src/plan/trial.c src/plan/trial.h \
 	src/pmu/amd.c \
 	src/pmu/arm.c \
@@ -68,28 +71,10 @@ libcore_la_SOURCES += \
 libprogram_a_SOURCES += \
 	src/option_values.c \
 	src/options.c src/options.h \
-	src/output/csv.c src/output/csv.h \
-	src/output/csv_memory.c \
-	src/output/csv_pcm.c \
-	src/output/display.c src/output/display.h \
-	src/output/json.c src/output/json.h \
-	src/output/json_cells.c \
-	src/output/output.h \
-	src/output/scope_label.c src/output/scope_label.h \
-	src/output/selection.c src/output/selection.h \
-	src/output/sink.c src/output/sink.h \
-	src/output/stamp.c src/output/stamp.h \
-	src/output/text.c \
 	src/program.c src/program.h \
 	src/report/doctor.c \
 	src/report/list.c \
 	src/report/prose.c src/report/prose.h \
 	src/report/report.h \
 	src/report/selftest.c \
-	src/report/workloads.c src/report/workloads.h \
-	src/run/command.c src/run/command.h \
-	src/run/live.c src/run/live.h \
-	src/run/process.c src/run/process.h \
-	src/run/session.c src/run/session.h \
-	src/run/signals.c src/run/signals.h \
-	src/run/wants.c src/run/wants.h
+	src/report/workloads.c src/report/workloads.h

@@ -34,7 +34,7 @@ const char options_help[] =
 	"  -attach -- COMMAND   only the command and its children\n"
 	"\n"
 	"About this machine\n"
-	"  -doctor              what can be measured, what cannot, and the fix\n"
+	"  -doctor              what can be measured, what cannot, and the fix (also -json)\n"
 	"  -sysroot=DIR         with -doctor or -list: read a saved /sys and /proc\n"
 	"  -list[=PATTERN]      metrics with their formulas, and event names\n"
 	"  -selftest            check the counters against work of known size\n"
@@ -110,10 +110,12 @@ static const char *live_option(const struct options *options)
 	return options->has_cpus ? "-cpus" : NULL;
 }
 
-/* Reports print prose about this machine, and run nothing. */
+/* Reports describe this machine on stdout, and run nothing. Only -doctor has a JSON form. */
 static bool burdens_report(const struct options *options)
 {
-	return options->csv || options->json || options->listen || options->record_path ||
+	bool json_log = options->json && (options->action != ACTION_DOCTOR || options->json_path);
+
+	return options->csv || json_log || options->listen || options->record_path ||
 	       options->replay_path || options->demo || options->command || options->n_events ||
 	       options->target.kind != TARGET_MACHINE ||
 	       (options->has_cpus && options->action == ACTION_SELFTEST);

@@ -139,7 +139,7 @@ TEST(bad_usage_names_the_word_at_fault)
 	assert_refused("pcmtop-memory /rank=1", "-rank", "");
 	assert_refused("pcmtop -csv -json", "stdout", "");
 	assert_refused("pcmtop -csv=- -json=-", "stdout", "");
-	assert_refused("pcmtop -doctor -json", "-doctor", "");
+	assert_refused("pcmtop -doctor -json=file", "-doctor", "");
 	assert_refused("pcmtop -list -- true", "-list", "");
 	assert_refused("pcmtop -pid 1 -nsys", "-nsys", "");
 	assert_refused("pcmtop -attach", "-attach", "");

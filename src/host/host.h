@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/idlist.h"
+#include "host/sensor.h"
 
 #define NS_PER_S 1000000000LL
 #define NS_PER_MS 1000000LL
@@ -19,14 +20,6 @@ struct clocks {
 	int64_t boottime_ns; /* runs on through a suspend */
 	int64_t realtime_ns;
 	int64_t utc_offset_s;
-};
-
-struct sensor {
-	char chip[32]; /* the driver: coretemp, k10temp */
-	int address;
-	char label[32]; /* the driver's own, whatever sensors.conf says */
-	char path[160]; /* holds thousandths of a degree */
-	int limit_celsius; /* 0 if unknown */
 };
 
 typedef void host_name_visitor(void *context, const char *name);

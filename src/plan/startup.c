@@ -4,6 +4,7 @@
 
 #include "plan/access.h"
 #include "plan/sampler_state.h"
+#include "plan/threads.h"
 #include "plan/trial.h"
 
 #define THREAD_ATTEMPTS 5

@@ -14,8 +14,4 @@ int target_open(struct host *host, const struct target *target, struct target_wa
 void target_close(struct host *host, struct target_watch *watch);
 bool target_gone(struct host *host, const struct target *target, const struct target_watch *watch);
 
-/* The threads to open groups for, now; none for a machine or a cgroup. Free `threads->ids`. */
-int target_threads(struct host *host, const struct target *target, struct threads *threads,
-		   struct pcmtop_error *error);
-
 #endif

@@ -51,12 +51,12 @@ static bool open_memory(struct view *view)
 static void scale_bars(struct memory *memory)
 {
 	const struct ui *ui = memory->grid.view.ui;
-	enum metric_id main = plan_has(ui->plan, METRIC_READ_BYTES) ? METRIC_READ_BYTES : METRIC_TOTAL_BYTES;
+	enum metric_id bar = plan_has(ui->plan, METRIC_READ_BYTES) ? METRIC_READ_BYTES : METRIC_TOTAL_BYTES;
 	double highest = LEAST_FULL_BYTES_PER_S, *full = &memory->grid.full_bytes_per_s;
 	enum scope scope = ui->plan->n_channels ? SCOPE_CHANNEL : SCOPE_SYSTEM;
 
 	for (int i = 0; ui->frame && i < plan_places(ui->plan, ui->machine, scope); i++)
-		highest = fmax(highest, fmax(frame_cell(ui->frame, scope, i, main).value,
+		highest = fmax(highest, fmax(frame_cell(ui->frame, scope, i, bar).value,
 					     frame_cell(ui->frame, scope, i, METRIC_WRITE_BYTES).value));
 	if (highest > *full || highest < *full / 3)
 		*full = scale_round_up(highest);

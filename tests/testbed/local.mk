@@ -12,9 +12,7 @@ testbed: pcmtop$(EXEEXT)
 	$(srcdir)/tests/testbed/check ./pcmtop$(EXEEXT) $(TESTBED_FLAGS)
 
 # The screen, faults, tasks, the exporter and the peers, each under a real kernel.
-guest_tests = tests/guest/test_faults.py tests/guest/test_fleet.py tests/guest/test_peers.py \
-	tests/guest/test_recording.py tests/guest/test_screen.py tests/guest/test_tasks.py
-EXTRA_DIST += $(guest_tests)
+EXTRA_DIST += tests/guest
 
 testbed-guest: all
 	$(AM_TESTS_ENVIRONMENT) $(PYTHON) -B -m unittest discover -v -s $(srcdir)/tests/guest $(GUEST_FLAGS)
