@@ -1,5 +1,6 @@
 /* Topology, sensors and sysfs encodings, on a scripted host. */
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "machine/discover.h"
@@ -108,6 +109,118 @@ TEST(amd_sensors_go_to_the_socket_of_their_node)
 	finish(scripted, machine);
 }
 
+/* Chip n belongs to the package with the id `chips.packages[n]`, or has no sensors if that is negative. */
+static struct {
+	const char *label; /* of the package's sensor, with the chip's address; NULL for none */
+	int packages[4];
+	bool labels_have_package_ids;
+} chips;
+
+static void list_coretemp_sensors(struct host *host, host_sensor_visitor *visit, void *context)
+{
+	(void)host;
+	for (int address = 0; address < 4; address++) {
+		struct sensor sensor = { .chip = "coretemp", .address = address, .label = "Core 0" };
+
+		if (chips.packages[address] < 0)
+			continue;
+		visit(context, &sensor);
+		if (!chips.label)
+			continue;
+		snprintf(sensor.label, sizeof sensor.label, "%s %d", chips.label,
+			 chips.labels_have_package_ids ? chips.packages[address] : address);
+		visit(context, &sensor);
+	}
+}
+
+/* Four sockets of two CPUs, whose packages boot in the order 0, 2, 1, 3. `offline` has a bit for each CPU. */
+static void assert_chips_find_their_packages(const char *kernel, unsigned offline)
+{
+	static const char *const package_ids[] = { "0", "2", "1", "3" };
+	struct scripted *scripted = scripted_new((struct script){ .sockets = 4, .cores = 1, .threads = 2 });
+	struct machine *machine;
+	struct sensor_map map;
+
+	scripted_file(scripted, kernel, "/proc/sys/kernel/osrelease");
+	for (int cpu = 0; cpu < 8; cpu++) {
+		scripted_file(scripted, package_ids[cpu / 2],
+			      CPU_FOLDER "/cpu%d/topology/physical_package_id", cpu);
+		if (offline >> cpu & 1)
+			scripted_set_online(scripted, cpu, false);
+	}
+	machine = machine_discover(&scripted->host, &error);
+	scripted->host.list_sensors = list_coretemp_sensors;
+	map = sensor_map_find(&scripted->host, machine);
+	assert_true(map.count >= 3);
+	for (const struct placed_sensor *entry = map.sensors; entry < map.sensors + map.count; entry++) {
+		assert_int_not_equal(entry->scope, SCOPE_COUNT);
+		assert_int_equal(machine->ids[SCOPE_SOCKET][machine->cpus[entry->cpu].in[SCOPE_SOCKET]],
+				 chips.packages[entry->sensor.address]);
+	}
+	free(map.sensors);
+	finish(scripted, machine);
+}
+
+#define SET_CHIPS(...) (chips = (__typeof__(chips)){ __VA_ARGS__ })
+
+TEST(before_linux_6_9_coretemp_chips_are_in_boot_order)
+{
+	SET_CHIPS(.label = "Package id", .packages = { 0, 2, 1, 3 });
+	assert_chips_find_their_packages("6.8.0-45-generic", 0);
+	assert_chips_find_their_packages("4.18.0-553.el8_10.x86_64", 0);
+	SET_CHIPS(.packages = { 0, 2, 1, 3 });
+	assert_chips_find_their_packages("5.15.0", 0);
+}
+
+TEST(since_linux_6_9_coretemp_chips_are_in_the_order_of_the_package_ids)
+{
+	SET_CHIPS(.label = "Package id", .packages = { 0, 1, 2, 3 });
+	assert_chips_find_their_packages("6.9.0", 0);
+	assert_chips_find_their_packages("7.0.1", 0);
+}
+
+TEST(a_label_that_has_the_package_id_decides)
+{
+	SET_CHIPS(.label = "Package id", .packages = { 0, 3, 1, 2 }, .labels_have_package_ids = true);
+	assert_chips_find_their_packages("5.15.0", 0);
+	assert_chips_find_their_packages("6.12.0", 0);
+	SET_CHIPS(.label = "Physical id", .packages = { 0, 1, 2, 3 }, .labels_have_package_ids = true);
+	assert_chips_find_their_packages("4.9.0", 0);
+}
+
+TEST(a_socket_that_is_offline_keeps_its_chips_number)
+{
+	SET_CHIPS(.label = "Package id", .packages = { 0, -1, 2, 3 });
+	assert_chips_find_their_packages("6.12.0", 0x30);
+	SET_CHIPS(.label = "Package id", .packages = { 0, -1, 1, 3 });
+	assert_chips_find_their_packages("6.1.0", 0x0c);
+}
+
+static void list_unlabelled_sensors(struct host *host, host_sensor_visitor *visit, void *context)
+{
+	(void)host;
+	visit(context, &(struct sensor){ .chip = "k10temp", .address = 0xcb, .path = "/hwmon0/temp1_input" });
+	visit(context, &(struct sensor){ .chip = "k10temp", .address = 0xc3, .path = "/hwmon1/temp1_input" });
+	visit(context, &(struct sensor){ .chip = "k10temp", .address = 0xc3, .path = "/hwmon1/temp3_input" });
+}
+
+TEST(an_unlabelled_first_amd_sensor_is_the_sockets)
+{
+	struct scripted *scripted = scripted_new(small_server);
+	struct machine *machine = machine_discover(&scripted->host, &error);
+	struct sensor_map map;
+
+	scripted->host.list_sensors = list_unlabelled_sensors;
+	map = sensor_map_find(&scripted->host, machine);
+	assert_int_equal(map.sensors[0].scope, SCOPE_SOCKET);
+	assert_int_equal(map.sensors[0].cpu, 4);
+	assert_int_equal(map.sensors[1].scope, SCOPE_SOCKET);
+	assert_int_equal(map.sensors[1].cpu, 0);
+	assert_int_equal(map.sensors[2].scope, SCOPE_COUNT);
+	free(map.sensors);
+	finish(scripted, machine);
+}
+
 TEST(split_formats_fill_from_the_low_bits)
 {
 	uint64_t config[CONFIG_WORDS] = { 0 };
@@ -165,6 +278,11 @@ int main(void)
 		cmocka_unit_test(without_root_the_memory_speed_comes_from_udev),
 		cmocka_unit_test(core_types_are_told_apart_by_their_pmus),
 		cmocka_unit_test(amd_sensors_go_to_the_socket_of_their_node),
+		cmocka_unit_test(before_linux_6_9_coretemp_chips_are_in_boot_order),
+		cmocka_unit_test(since_linux_6_9_coretemp_chips_are_in_the_order_of_the_package_ids),
+		cmocka_unit_test(a_label_that_has_the_package_id_decides),
+		cmocka_unit_test(a_socket_that_is_offline_keeps_its_chips_number),
+		cmocka_unit_test(an_unlabelled_first_amd_sensor_is_the_sockets),
 		cmocka_unit_test(split_formats_fill_from_the_low_bits),
 		cmocka_unit_test(an_alias_in_mebibytes_counts_64_bytes),
 		cmocka_unit_test(a_broken_alias_leaves_nothing_in_the_term_of_the_same_name),

@@ -7,7 +7,7 @@ struct sensor {
 	int address;
 	char label[32]; /* the driver's own, whatever sensors.conf says */
 	char path[160]; /* holds thousandths of a degree */
-	int limit_celsius; /* 0 if unknown */
+	int limit_celsius; /* 0 until it has been read, or if it is unknown */
 };
 
 #endif

@@ -1,6 +1,7 @@
 /*
  * Finds the processor's temperature inputs with libsensors. They are then read through kept handles:
- * sensors_get_value would open a file and allocate for every reading.
+ * sensors_get_value would open a file and allocate for every reading. No value is read here, not even a
+ * limit, since that interrupts a CPU which the user may have left out.
  */
 #include "host/sensors.h"
 
@@ -18,18 +19,14 @@ static pthread_mutex_t libsensors_lock = PTHREAD_MUTEX_INITIALIZER;
 static bool describe(struct host *host, const sensors_chip_name *chip, const sensors_feature *feature,
 		     struct sensor *sensor)
 {
-	const sensors_subfeature *input, *critical;
-	double limit = 0;
+	const sensors_subfeature *input;
 
 	if (feature->type != SENSORS_FEATURE_TEMP)
 		return false;
 	input = sensors_get_subfeature(chip, feature, SENSORS_SUBFEATURE_TEMP_INPUT);
-	critical = sensors_get_subfeature(chip, feature, SENSORS_SUBFEATURE_TEMP_CRIT);
 	if (!input)
 		return false;
-	if (critical && sensors_get_value(chip, critical->number, &limit) != 0)
-		limit = 0;
-	*sensor = (struct sensor){ .address = chip->addr, .limit_celsius = (int)limit };
+	*sensor = (struct sensor){ .address = chip->addr };
 	TEXT_COPY(sensor->chip, chip->prefix);
 	snprintf(sensor->path, sizeof sensor->path, "%s/%s", chip->path, input->name);
 	host_read_text(host, sensor->label, sizeof sensor->label, "%s/%s_label", chip->path, feature->name);

@@ -16,6 +16,13 @@ struct sensor_map {
 	struct placed_sensor *sensors; /* release with free */
 };
 
+/* It interrupts no CPU. */
 struct sensor_map sensor_map_find(struct host *host, const struct machine *machine);
+
+/* Whether the driver reports the temperature at which the processor slows itself. */
+bool sensor_has_limit(const struct sensor *sensor);
+
+/* That temperature, or 0 if it is unknown. Like a reading, this interrupts the sensor's CPU. */
+int sensor_read_limit(struct host *host, const struct sensor *sensor);
 
 #endif

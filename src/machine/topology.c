@@ -166,11 +166,57 @@ static void place_offline_cpu(struct host *host, struct machine *machine, struct
 	offline->in[SCOPE_SOCKET] = socket;
 }
 
+/* From Linux 4.10 to 6.8, dies are numbered as their first CPUs boot. Before and since, they follow their
+ * ids. */
+static bool numbers_dies_in_boot_order(const struct machine *machine)
+{
+	char *dot;
+	long major = strtol(machine->kernel, &dot, 10);
+	long minor = *dot == '.' ? strtol(dot + 1, NULL, 10) : 0;
+
+	if (major == 4)
+		return minor >= 10;
+	if (major == 6)
+		return minor < 9;
+	return major == 5;
+}
+
+/* An offline CPU has booted too. Its die is unknown, so it stands for its socket's first. */
+static int booted_die(const struct machine *machine, const struct core_site *sites, const struct cpu *cpu)
+{
+	if (cpu->online)
+		return cpu->die;
+	for (int core = 0; core < machine->count[SCOPE_CORE]; core++)
+		if (sites[core].socket_index == cpu->in[SCOPE_SOCKET])
+			return sites[core].die_index;
+	return -1;
+}
+
+static bool renumber_dies(struct machine *machine, const struct core_site *sites)
+{
+	struct cpu *end = machine->cpus + machine->count[SCOPE_CPU];
+	int *turns = calloc((size_t)machine->count[SCOPE_CPU], sizeof *turns); /* by die, from 1 */
+	int booted = 0;
+
+	if (!turns)
+		return false;
+	for (struct cpu *cpu = machine->cpus; cpu < end; cpu++) {
+		int die = booted_die(machine, sites, cpu);
+
+		if (die >= 0 && !turns[die])
+			turns[die] = ++booted;
+		if (cpu->online)
+			cpu->die = turns[die] - 1;
+	}
+	free(turns);
+	return true;
+}
+
 bool discover_topology(struct host *host, struct machine *machine)
 {
 	struct core_site *sites = calloc((size_t)machine->count[SCOPE_CPU], sizeof *sites);
 	struct cpu *end = machine->cpus + machine->count[SCOPE_CPU];
-	bool packages_are_clusters;
+	bool packages_are_clusters, numbered = true;
 
 	if (!sites)
 		return false;
@@ -205,6 +251,8 @@ bool discover_topology(struct host *host, struct machine *machine)
 	for (struct cpu *cpu = machine->cpus; cpu < end; cpu++)
 		if (!cpu->online)
 			place_offline_cpu(host, machine, cpu);
+	if (numbers_dies_in_boot_order(machine))
+		numbered = renumber_dies(machine, sites);
 	free(sites);
-	return true;
+	return numbered;
 }

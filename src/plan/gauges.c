@@ -28,11 +28,12 @@ static void bind_group(struct sampler *sampler, int group, const struct sensor_m
 		if (entry->scope == shape->scope && entry->cpu == planned->cpu &&
 		    entry->sensor.address == planned->box) {
 			const struct sensor *sensor = &entry->sensor;
+			int limit_celsius = sensor_read_limit(host, sensor);
 
 			state->handles[0] =
 				(int)host_note(host, host->open_file(host, sensor->path), sensor->path);
-			if (sensor->limit_celsius > 0)
-				state->limit_celsius = sensor->limit_celsius;
+			if (limit_celsius > 0)
+				state->limit_celsius = limit_celsius;
 			return;
 		}
 }
@@ -103,7 +104,8 @@ void gauges_refresh(struct sampler *sampler, struct snapshot *snapshot)
 	sampler->sensors_ns = now_ns;
 	if (!read_sensors(sampler, snapshot) || sampler->sensor_misses++ < sampler->sensor_patience)
 		return;
-	/* A search interrupts every core, so one that finds nothing is repeated ever more rarely. */
+	/* A search opens several files for every core, so one that finds nothing is repeated ever more
+	 * rarely. */
 	map = sensor_map_find(sampler->host, sampler->machine);
 	gauges_bind(sampler, &map);
 	free(map.sensors);

@@ -16,11 +16,15 @@ static void offer_sensors_of(struct catalog *catalog, enum scope scope)
 		return;
 	offer->tier = -1;
 	for (int i = 0; i < catalog->sensors.count; i++) {
-		const struct placed_sensor *entry = &catalog->sensors.sensors[i];
+		struct placed_sensor *entry = &catalog->sensors.sensors[i];
 
 		if (entry->scope != scope)
 			continue;
-		limits_known &= entry->sensor.limit_celsius > 0;
+		limits_known &= sensor_has_limit(&entry->sensor);
+		if (catalog_measures(catalog, entry->cpu)) {
+			entry->sensor.limit_celsius = sensor_read_limit(catalog->host, &entry->sensor);
+			limits_known &= entry->sensor.limit_celsius > 0;
+		}
 		catalog_add_site(catalog, offer,
 				 (struct site){ .cpu = entry->cpu,
 						.box = entry->sensor.address,
