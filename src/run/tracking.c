@@ -36,6 +36,7 @@ struct tracking {
 	struct task_table table;
 	int64_t since_ns; /* the start of the ledger's interval */
 	char why_stopped[TASK_NOTE_SIZE];
+	size_t ring_size;
 	int n_cpus;
 	struct lane lanes[];
 };
@@ -215,7 +216,7 @@ static int join_group(struct tracking *tracking, int cpu, struct pcmtop_error *e
 
 	if (shape)
 		host->switch_counter(host, leader, false);
-	result = task_tap_open(&lane->tap, host, id_of(tracking, cpu), leader, error);
+	result = task_tap_open(&lane->tap, host, id_of(tracking, cpu), leader, tracking->ring_size, error);
 	if (shape && !read_group(host, leader, shape->n_events, &reading))
 		result = error_set(error, ENODEV, "CPU %d has gone offline", id_of(tracking, cpu));
 	lane->window_ns = lane->checked_ns = now_ns(tracking);
@@ -332,20 +333,17 @@ static struct tracking *tracking_new(struct session *session)
 	return tracking;
 }
 
-int tracking_start(struct session *session, struct pcmtop_error *error)
+static int start_with_rings(struct session *session, size_t ring_size, struct pcmtop_error *error)
 {
 	struct tracking *tracking;
 	int result = 0;
 
-	if (session->plan->target.kind != TARGET_MACHINE) {
-		error_set(error, EINVAL, "tasks are followed only when the whole machine is measured");
-		return error_remedy(error, "leave out -pid, -cgroup or -attach");
-	}
 	tracking = session->tracking = tracking_new(session);
 	if (!tracking || !tracking->n_cpus) {
 		tracking_stop(session);
 		return error_no_memory(error);
 	}
+	tracking->ring_size = ring_size;
 	/* Before the baseline, only a snapshot can tell which groups are counting. */
 	if (!session->before->clocks.monotonic_ns)
 		sampler_take(session->sampler, session->before);
@@ -359,6 +357,25 @@ int tracking_start(struct session *session, struct pcmtop_error *error)
 	tracking->since_ns = now_ns(tracking);
 	task_registry_survey(tracking->registry);
 	return 0;
+}
+
+int tracking_start(struct session *session, struct pcmtop_error *error)
+{
+	if (session->plan->target.kind != TARGET_MACHINE) {
+		error_set(error, EINVAL, "tasks are followed only when the whole machine is measured");
+		return error_remedy(error, "leave out -pid, -cgroup or -attach");
+	}
+	/*
+	 * A user's rings share kernel.perf_event_mlock_kb, which is too little for two of the full size. The
+	 * CPUs draw on it together, so all of them start over with less.
+	 */
+	for (size_t size = TASK_RING_SIZE; size; size = task_ring_smaller(size)) {
+		if (start_with_rings(session, size, error) == 0)
+			return 0;
+		if (error->code != EPERM)
+			break;
+	}
+	return -1;
 }
 
 void tracking_stop(struct session *session)

@@ -14,14 +14,20 @@
 #include "plan/access.h"
 #include "plan/counters.h"
 
-/* Room for about 1,400 switches, and half of what kernel.perf_event_mlock_kb allows a user for each CPU. */
-#define RING_SIZE (256UL * 1024)
+#define LEAST_RING_SIZE (32UL * 1024)
 #define PROBE_DELAY_NS 200000
 #define FIRST_PID_NAMESPACE 0xEFFFFFFCU /* PROC_PID_INIT_INO in Linux */
 
 static size_t page_size(void)
 {
 	return (size_t)sysconf(_SC_PAGESIZE);
+}
+
+size_t task_ring_smaller(size_t size)
+{
+	size_t half = size / 2;
+
+	return half >= LEAST_RING_SIZE && half >= page_size() ? half : 0;
 }
 
 static struct perf_event_attr software_attr(uint64_t config)
@@ -37,7 +43,7 @@ static struct perf_event_attr software_attr(uint64_t config)
 	};
 }
 
-static int map_ring(struct task_tap *tap, struct pcmtop_error *error)
+static int map_ring(struct task_tap *tap, size_t size, struct pcmtop_error *error)
 {
 	uint64_t id;
 	char *memory;
@@ -45,18 +51,18 @@ static int map_ring(struct task_tap *tap, struct pcmtop_error *error)
 	/* Only the real host's handles are the kernel's descriptors. */
 	if (ioctl(tap->handle, PERF_EVENT_IOC_ID, &id))
 		return error_set(error, ENOTSUP, "cannot follow tasks: this host has no ring buffers");
-	memory = mmap(NULL, page_size() + RING_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, tap->handle, 0);
+	memory = mmap(NULL, page_size() + size, PROT_READ | PROT_WRITE, MAP_SHARED, tap->handle, 0);
 	if (memory == MAP_FAILED) {
 		error_set(error, errno, "cannot lock memory to follow tasks: %s", strerror(errno));
-		return error_remedy(error, "they need %lu KiB a CPU; raise ulimit -l, or use -cpus",
-				    RING_SIZE / 1024);
+		return error_remedy(error, "they need %zu KiB a CPU; raise ulimit -l, or use -cpus",
+				    (page_size() + size) / 1024);
 	}
-	tap->ring =
-		(struct task_ring){ .page = (void *)memory, .data = memory + page_size(), .size = RING_SIZE };
+	tap->ring = (struct task_ring){ .page = (void *)memory, .data = memory + page_size(), .size = size };
 	return 0;
 }
 
-int task_tap_open(struct task_tap *tap, struct host *host, int cpu_id, int leader, struct pcmtop_error *error)
+int task_tap_open(struct task_tap *tap, struct host *host, int cpu_id, int leader, size_t ring_size,
+		  struct pcmtop_error *error)
 {
 	struct perf_event_attr attr =
 		software_attr(leader == NO_HANDLE ? PERF_COUNT_SW_DUMMY : PERF_COUNT_SW_CONTEXT_SWITCHES);
@@ -68,7 +74,7 @@ int task_tap_open(struct task_tap *tap, struct host *host, int cpu_id, int leade
 	attr.sample_period = 1;
 	attr.context_switch = attr.task = attr.comm = attr.comm_exec = 1;
 	attr.watermark = 1;
-	attr.wakeup_watermark = RING_SIZE / 4;
+	attr.wakeup_watermark = (uint32_t)(ring_size / 4);
 	handle = host->open_counter(host, &attr, -1, cpu_id, leader, 0);
 	*tap = (struct task_tap){ .handle = handle < 0 ? NO_HANDLE : handle, .probe = NO_HANDLE };
 	if (handle == -EACCES || handle == -EPERM || handle == -ENOSYS) {
@@ -79,7 +85,7 @@ int task_tap_open(struct task_tap *tap, struct host *host, int cpu_id, int leade
 		error_set(error, -handle, "cannot follow the tasks of CPU %d: %s", cpu_id, strerror(-handle));
 		return handle == -EMFILE ? error_remedy(error, "raise ulimit -n, or use -cpus") : -1;
 	}
-	if (map_ring(tap, error) == 0)
+	if (map_ring(tap, ring_size, error) == 0)
 		return 0;
 	task_tap_close(tap, host);
 	return -1;
@@ -89,7 +95,7 @@ void task_tap_close(struct task_tap *tap, struct host *host)
 {
 	task_tap_end_probe(tap, host);
 	if (tap->ring.page)
-		munmap(tap->ring.page, page_size() + RING_SIZE);
+		munmap(tap->ring.page, page_size() + tap->ring.size);
 	host->close(host, tap->handle);
 	*tap = (struct task_tap){ .handle = NO_HANDLE, .probe = NO_HANDLE };
 }
@@ -134,7 +140,7 @@ static bool find_name(struct host *host, struct task_id id, char name[TASK_NAME_
 
 static bool find_owner(struct host *host, int pid, uid_t *uid, char cgroup[TASK_CGROUP_SIZE])
 {
-	char path[32], text[4 * TASK_CGROUP_SIZE];
+	char path[32], text[16 * TASK_CGROUP_SIZE];
 	struct stat status;
 
 	snprintf(path, sizeof path, "/proc/%d", pid);
