@@ -364,22 +364,36 @@ void task_registry_sweep(struct task_registry *registry, int64_t now_ns)
 		registry->retired_end = &registry->retired;
 }
 
+static bool is_below_root(const char *path)
+{
+	return path[0] && strcmp(path, "/") != 0;
+}
+
 const char *task_cgroup_in(char *text)
 {
-	const char *found = "";
+	const char *counted = "", *unified = "", *service = "";
 
-	/* Version 2 comes last. Where version 1 has the perf_event controller, counters follow that. */
-	for (char *line; (line = strsep(&text, "\n"));) {
-		char *controllers = strchr(line, ':'),
-		     *path = controllers ? strchr(++controllers, ':') : NULL;
+	while (text) {
+		char *line = strsep(&text, "\n");
+		const char *controllers;
 
-		if (!path)
+		strsep(&line, ":");
+		controllers = strsep(&line, ":");
+		if (!line)
 			continue;
-		*path++ = '\0';
 		if (strstr(controllers, "perf_event"))
-			return path;
-		if (!*controllers)
-			found = path;
+			counted = line;
+		else if (strcmp(controllers, "name=systemd") == 0)
+			service = line;
+		else if (!*controllers)
+			unified = line;
 	}
-	return found;
+	/* Container engines put their tasks in version 1's perf_event hierarchy, but systemd does not. */
+	if (is_below_root(counted))
+		return counted;
+	if (is_below_root(unified))
+		return unified;
+	if (*service)
+		return service;
+	return *counted ? counted : unified;
 }

@@ -44,7 +44,7 @@ void task_registry_describe(struct task_registry *registry, struct task_identity
 /* Ends an interval, and with it the table that rows were described in. */
 void task_registry_sweep(struct task_registry *registry, int64_t now_ns);
 
-/* The path, in the text of /proc/PID/cgroup, that -cgroup would take. The text is cut up. */
+/* The container's or service's path in the text of /proc/PID/cgroup, which is cut up. */
 const char *task_cgroup_in(char *text);
 
 #endif

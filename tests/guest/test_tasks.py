@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -13,7 +14,7 @@ PCMTOP = Path(os.environ.get("BUILD", "build")).resolve() / "pcmtop"
 MACHINES = ("skylake", "alderlake", "zen4", "icelake")
 PINNED = (1, 6)  # on alderlake, a P-core and an E-core
 
-JOB = f"""
+PRELUDE = f"""
 cp {PCMTOP} /run/bin/pcmtop; cp $TRUTH $OUT/truth; cp /bin/dash /run/bin/spin; mkdir /run/logs; cd /run/logs
 forever='while :; do :; done'
 brief='i=0; while [ $i -lt 20000 ]; do i=$((i + 1)); done'
@@ -23,7 +24,9 @@ rows() {{ until [ -e $1.out ] && [ $(wc -l <$1.out) -ge $2 ]; do sleep 0.1; done
 spin() {{ local name=$1; shift; "$@" spin -c "$forever" & echo $! >$name.pid
     until [ $(cat /proc/$!/comm) = spin ]; do sleep 0.1; done; }}
 pause() {{ kill -$1 $(cat $2.pid); }}
+"""
 
+JOB = """
 for cpu in 1 6; do
     spin $cpu taskset -c $cpu
     mkdir /sys/fs/cgroup/c$cpu; cat $cpu.pid >/sys/fs/cgroup/c$cpu/cgroup.procs
@@ -61,10 +64,44 @@ pause KILL 4; pause KILL 1; spin fifo taskset -c 3 chrt -f 1
 try fifo taskset -c 0 pcmtop 0.2 -i=1 -json -tasks
 """
 
+HOSTS = r"""
+try one_cpu strace -f -o opened -e trace=openat pcmtop 0.1 -i=1 -json -cpus=2 -show=celsius,headroom_celsius
+
+sysctl -q kernel.perf_event_paranoid=0
+for copy in 1 2 3; do
+    (ulimit -l 0; exec $user pcmtop 0.3 -json -tasks >copy$copy.out 2>copy$copy.err) & copies="$copies $!"
+    until [ -s copy$copy.out ] || ! kill -0 $! 2>/dev/null; do sleep 0.1; done
+done
+kill $copies; wait $copies
+
+cgroups=/sys/fs/cgroup; service=/system.slice/db.service
+umount $cgroups; mount -t tmpfs cgroups $cgroups; mkdir $cgroups/{unified,systemd,perf_event}
+mount -t cgroup2 cgroup $cgroups/unified; mount -t cgroup -o none,name=systemd cgroup $cgroups/systemd
+spin db taskset -c 1
+for hierarchy in unified systemd; do
+    mkdir -p $cgroups/$hierarchy$service; cat db.pid >$cgroups/$hierarchy$service/cgroup.procs
+done
+count() { try $1 pcmtop 0.5 -i=1 -json "${@:2}"; }
+count hybrid -cgroup=$service; count hybrid_systemd -cgroup=$cgroups/systemd$service
+mount -t cgroup -o perf_event cgroup $cgroups/perf_event
+count v1_tasks -tasks
+count v1 -cgroup=$service
+for hierarchy in unified systemd; do count v1_$hierarchy -cgroup=$cgroups/$hierarchy$service; done
+count v1_by_pid $(grep -o -- '-pid [0-9]*' v1.err)
+folder=$(sed -n 's/.*make the folder \([^,]*\),.*/\1/p' v1.err); mkdir -p ${folder:=/run/none}
+count v1_empty -cgroup=$service
+xargs -n1 <$cgroups/systemd$service/cgroup.procs >$folder/cgroup.procs
+count v1_moved -cgroup=$service; count v1_slice -cgroup=/system.slice
+mkdir $cgroups/unified/system.slice/web.service; echo $$ >$cgroups/unified/system.slice/web.service/cgroup.procs
+count v1_half_slice -cgroup=/system.slice
+disown -a; pause KILL db
+"""
+
 
 @functools.cache
-def boot(machine):
-    job = JOB + (FAULTS if machine in ("skylake", "bare") else "") + "cat /proc/modelpmu >model; cp * $OUT"
+def boot(machine, script=None):
+    script = script or JOB + (FAULTS if machine in ("skylake", "bare") else "")
+    job = PRELUDE + script + "cat /proc/modelpmu >model; cp * $OUT"
     size = ["--cores", "4"] if machine == "bare" else []
     with tempfile.TemporaryDirectory() as out:
         subprocess.run([SOURCE / "tests/testbed/run", machine, *size, "--out", out, "--", "bash", "-c", job],
@@ -196,6 +233,53 @@ class Tasks(unittest.TestCase):
         heavy = run.task(run.samples("tasks")[-1], "heavy")
         self.assertAlmostEqual(heavy["cpu_share"], 0.75, delta=0.05)
         self.assertIsNone(heavy["ipc"])
+
+
+class Hosts(unittest.TestCase):
+    """Isolated CPUs, little locked memory and cgroup version 1."""
+
+    def setUp(self):
+        self.guest = boot("skylake", HOSTS)
+
+    def assert_counts_the_service(self, name):
+        system = self.guest.samples(name)[0]["system"]
+        self.assertGreater(system["cpu_share"], 0.5)
+        self.assertAlmostEqual(system["ipc"] / self.guest.truth(1)["ipc"], 1, delta=0.05)
+
+    def assert_refused(self, name, remedy):
+        self.assertEqual((self.guest.files[f"{name}.status"], self.guest.files[f"{name}.out"]), ("1\n", ""))
+        self.assertIn(remedy, self.guest.files[f"{name}.err"])
+
+    def test_no_sensor_of_another_cpu_is_read(self):
+        """Reading a temperature or its limit interrupts the sensor's CPU. CPU 2 is the first of core 1."""
+        read = set(re.findall(r"hwmon\d+/temp\d+_(?:input|crit|max)", self.guest.files["opened"]))
+        self.assertEqual(sorted(path.split("/")[1] for path in read), ["temp3_crit", "temp3_input"])
+        cpu, = self.guest.samples("one_cpu")[0]["cpus"]
+        self.assertEqual(cpu["celsius"], self.guest.truth(2)["celsius"])
+        self.assertEqual(cpu["celsius"] + cpu["headroom_celsius"], 100)
+
+    def test_one_users_copies_share_the_locked_memory(self):
+        for copy in 1, 2, 3:
+            self.assertEqual(self.guest.files[f"copy{copy}.err"], "")
+            self.assertIn("pcmtop", [task["name"] for task in self.guest.samples(f"copy{copy}")[0]["tasks"]])
+
+    def test_with_version_1_a_task_has_its_services_path(self):
+        task = self.guest.task(self.guest.samples("v1_tasks")[0], "db")
+        self.assertEqual(task["cgroup"], "/system.slice/db.service")
+
+    def test_with_version_1_each_remedy_works(self):
+        for name in "v1", "v1_unified", "v1_systemd", "v1_empty":
+            self.assert_refused(name, f"give -pid {int(self.guest.files['db.pid'])} ")
+        self.assert_counts_the_service("v1_by_pid")
+        self.assert_counts_the_service("v1_moved")
+
+    def test_with_version_1_a_slice_is_counted_whole_or_not_at_all(self):
+        self.assert_counts_the_service("v1_slice")
+        self.assert_refused("v1_half_slice", "give -pid")
+
+    def test_where_counters_follow_the_unified_hierarchy_the_remedy_leads_there(self):
+        self.assert_refused("hybrid_systemd", "give -cgroup=/system.slice/db.service")
+        self.assert_counts_the_service("hybrid")
 
 
 if __name__ == "__main__":
