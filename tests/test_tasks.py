@@ -1,11 +1,11 @@
 """Tasks and targets on this machine's own kernel, with software events. What it denies is skipped."""
 
-import itertools
 import json
 import os
 import subprocess
 import sys
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -43,6 +43,7 @@ usage = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSA
 print("usage", sum(u.ru_utime + u.ru_stime for u in usage), sum(u.ru_minflt for u in usage), file=sys.stderr)
 os._exit(0)
 """
+SWITCH_RATE_LIMIT = 50000
 ODD_NAME = b"\x1b[2J\",\\\n\xff\xc2\x9bx"
 
 
@@ -52,6 +53,11 @@ def python(code):
 
 def total(samples, key):
     return sum(sample["system"][key] * sample["interval_s"] for sample in samples)
+
+
+def switches_of(pid):
+    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
+    return sum(int(line.split()[1]) for line in lines if "ctxt_switches" in line)
 
 
 class Case(unittest.TestCase):
@@ -113,11 +119,15 @@ for number in range(5):
         os._exit(0)
     os.wait()
 """
-        sample, = json_samples("-tasks", "--", *python(code), **HERE)
+
+        def whole_sample():
+            """Another program's burst of switches can overflow a ring, which the sample then says."""
+            sample, = json_samples("-tasks", "--", *python(code), **HERE)
+            return "note" not in sample["task_sampling"] and sample
+
+        sample = wait_for(whole_sample, "a sample without a note")
         names = {f"brief{task['pid']}" for task in sample["tasks"]}
         brief = [task for task in sample["tasks"] if task["name"] in names]
-        if sample["task_sampling"].get("note"):
-            self.skipTest(sample["task_sampling"]["note"])
         self.assertEqual(len({task["pid"] for task in brief}), 5)
         self.assertTrue(all(task["ended"] and task["user"] for task in brief), brief)
         self.assert_seconds(sum(task["cpu_share"] for task in brief) * sample["interval_s"], 0.5)
@@ -140,7 +150,7 @@ for number in range(5):
         self.assertEqual([sample["tasks"] for sample in live], [sample["tasks"] for sample in replayed])
 
     def test_sampling_stops_on_a_cpu_that_switches_too_often(self):
-        self.helper("""
+        player, _ = self.helper("""
 os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 there, back = os.pipe(), os.pipe()
 ours, theirs = (there, back) if os.fork() else (back, there)
@@ -148,13 +158,22 @@ os.close(ours[1]), os.close(theirs[0]), print(flush=True)
 while os.write(theirs[1], b".") and os.read(ours[0], 1):
     pass
 """)
-        monitor = self.start(**command([0.3, "-json", "-tasks", "-i=15"], None), stderr=subprocess.DEVNULL)
+        monitor = self.start(**command([0.3, "-json", "-tasks"], None), stderr=subprocess.DEVNULL)
         samples = (json.loads(line) for line in monitor.stdout)
-        if not any(sample["task_sampling"]["stopped_cpus"] for sample in samples):
-            self.skipTest("this machine is too slow or too busy to switch that often")
-        for sample in itertools.islice(samples, 1):
-            self.assertRegex(sample["task_sampling"]["note"], r"sampling stopped .* the limit is 50000")
-            self.assertGreater(sum(task["cpu_share"] for task in sample["tasks"] if task["pid"] is None), 0.99)
+        fast_samples = 0
+        for _ in range(30):
+            before, start = switches_of(player.pid), time.monotonic()
+            if next(samples)["task_sampling"]["stopped_cpus"]:
+                break
+            # Its partner switches as often. Only the kernel's own count may excuse sampling that goes on.
+            rate = 2 * (switches_of(player.pid) - before) / max(time.monotonic() - start, 0.3)
+            fast_samples += rate > 1.2 * SWITCH_RATE_LIMIT
+            self.assertLess(fast_samples, 3, f"sampling goes on at {rate:.0f} switches a second")
+        else:
+            self.skipTest("by the kernel's count, this machine is too slow or too busy to switch that often")
+        sample = next(samples)
+        self.assertRegex(sample["task_sampling"]["note"], rf"sampling stopped .* the limit is {SWITCH_RATE_LIMIT}")
+        self.assertGreater(sum(task["cpu_share"] for task in sample["tasks"] if task["pid"] is None), 0.99)
 
     @needs_tmux
     def test_the_view_finds_a_process_opens_it_and_samples_only_while_it_is_up(self):
