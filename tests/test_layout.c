@@ -39,7 +39,7 @@ static void check_spans(const struct span *spans, int count, int width, int drop
 			dropped--;
 			continue;
 		}
-		assert_true(spans[i].x >= end);
+		assert_true(i == 0 || spans[i].x > end);
 		assert_in_range(spans[i].width, smaller(spans[i].least, width),
 				larger(spans[i].least, spans[i].most));
 		end = spans[i].x + spans[i].width;
@@ -61,7 +61,7 @@ TEST(columns_never_overlap_and_drop_by_priority)
 			spans[i] = (struct span){ .least = 1 + (int)random_below(&seed, 10),
 						  .most = (int)random_below(&seed, 30),
 						  .priority = (int)random_below(&seed, 8) };
-		for (int width = 1; width <= 200; width++) {
+		for (int width = 1; width <= 220; width++) {
 			int dropped = layout_spans(spans, count, width);
 
 			check_spans(spans, count, width, dropped);

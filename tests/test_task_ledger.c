@@ -156,6 +156,63 @@ TEST(threads_add_up_to_processes_and_cgroups_and_keep_their_rows_when_renamed)
 	assert_int_equal(line_named("/even")->n_processes, 2);
 }
 
+/* Process 11 runs for a second on each CPU. It loses 10% of its cycles to L2 misses, and 30% to L3 misses. */
+static void run_with_losses(void)
+{
+	run(0, process(11), NS_PER_S);
+	switch_to(0, process(0));
+	run(1, process(11), NS_PER_S);
+	close_interval(NULL);
+	for (struct task_row *row = world.table.rows; row < world.table.rows + world.table.n_rows; row++) {
+		row->pairs[TASK_L2_LOSS - TASK_FIRST_METRIC] = (struct pair){ 0.1e9, 1e9 };
+		row->pairs[TASK_L3_LOSS - TASK_FIRST_METRIC] = (struct pair){ 0.3e9, 1e9 };
+	}
+}
+
+static void set_missing(int cpu, enum task_column column, enum reason reason)
+{
+	for (struct task_row *row = world.table.rows; row < world.table.rows + world.table.n_rows; row++)
+		if (row->cpu == cpu)
+			row->missing[column - TASK_FIRST_METRIC] = (uint8_t)reason;
+}
+
+static void assert_lost(double cycles_per_s, unsigned marks)
+{
+	group_by(TASKS_BY_PROCESS);
+	assert_near(line_named("old11")->cells[TASK_LOST].value, cycles_per_s);
+	assert_int_equal(line_named("old11")->cells[TASK_LOST].marks, marks);
+}
+
+TEST(lost_cycles_without_the_l3_loss_are_partial)
+{
+	run_with_losses();
+	assert_lost(0.4e9, 0);
+	set_missing(0, TASK_L3_LOSS, REASON_SILENT);
+	assert_lost(0.25e9, MARK_PARTIAL);
+	set_missing(1, TASK_L3_LOSS, REASON_SILENT);
+	assert_lost(0.1e9, MARK_PARTIAL);
+}
+
+TEST(lost_cycles_without_the_l2_loss_are_partial)
+{
+	run_with_losses();
+	set_missing(0, TASK_L2_LOSS, REASON_TOO_FEW_COUNTERS);
+	assert_lost(0.35e9, MARK_PARTIAL);
+	set_missing(1, TASK_L2_LOSS, REASON_TOO_FEW_COUNTERS);
+	assert_lost(0.3e9, MARK_PARTIAL);
+}
+
+TEST(a_core_without_an_l3_has_no_l2_loss_to_lack)
+{
+	run_with_losses();
+	world.rig.machine->cpus[0].lacks_l3 = true;
+	set_missing(0, TASK_L2_LOSS, REASON_NO_EVENT);
+	assert_lost(0.35e9, 0);
+	world.rig.machine->cpus[1].lacks_l3 = true;
+	set_missing(1, TASK_L2_LOSS, REASON_NO_EVENT);
+	assert_lost(0.3e9, 0);
+}
+
 static uint64_t seed = 1;
 
 static void random_step(void)
@@ -219,6 +276,14 @@ TEST(the_cgroup_is_the_one_that_counters_follow)
 	assert_string_equal(task_cgroup_in((char[]){ "4:memory:/m" }), "");
 }
 
+TEST(a_service_that_counters_do_not_follow_has_its_own_path)
+{
+	assert_string_equal(task_cgroup_in((char[]){ "4:perf_event:/\n1:name=systemd:/db\n0::/db" }), "/db");
+	assert_string_equal(task_cgroup_in((char[]){ "4:perf_event:/\n1:name=systemd:/db\n0::/" }), "/db");
+	assert_string_equal(task_cgroup_in((char[]){ "4:memory:/m\n1:name=systemd:/db" }), "/db");
+	assert_string_equal(task_cgroup_in((char[]){ "4:perf_event:/\n1:name=systemd:/\n0::/" }), "/");
+}
+
 #define IN_WORLD(test) cmocka_unit_test_setup_teardown(test, start, stop)
 
 int main(void)
@@ -232,8 +297,12 @@ int main(void)
 		IN_WORLD(a_reused_pid_and_a_new_program_get_rows_of_their_own),
 		IN_WORLD(threads_add_up_to_processes_and_cgroups_and_keep_their_rows_when_renamed),
 		IN_WORLD(whatever_is_lost_or_rotated_no_task_gets_anothers_counts_and_time_adds_up),
+		IN_WORLD(lost_cycles_without_the_l3_loss_are_partial),
+		IN_WORLD(lost_cycles_without_the_l2_loss_are_partial),
+		IN_WORLD(a_core_without_an_l3_has_no_l2_loss_to_lack),
 		cmocka_unit_test(any_bytes_parse_within_their_bounds),
 		cmocka_unit_test(the_cgroup_is_the_one_that_counters_follow),
+		cmocka_unit_test(a_service_that_counters_do_not_follow_has_its_own_path),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

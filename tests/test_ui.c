@@ -13,13 +13,13 @@ static struct session session;
 static struct scripted *scripted;
 static struct ui *ui;
 
-static void start(struct script script, const char *option)
+static void start_on(struct scripted *host, const char *option)
 {
 	char name[] = "pcmtop", word[64], *argv[] = { name, word, NULL };
 	struct pcmtop_error error;
 
 	snprintf(word, sizeof word, "%s", option);
-	scripted = scripted_new(script);
+	scripted = host;
 	assert_int_equal(options_parse(&options, 2, argv, true, &error), 0);
 	session = (struct session){ .options = &options, .host = &scripted->host, .loop = event_base_new() };
 	assert_int_equal(live_open(&session, &error), 0);
@@ -30,6 +30,11 @@ static void start(struct script script, const char *option)
 	ui = ui_new(&session);
 	assert_true(canvas_resize(&ui->canvas, 80, 24));
 	ui_begin(ui);
+}
+
+static void start(struct script script, const char *option)
+{
+	start_on(scripted_new(script), option);
 }
 
 static void stop(void)
@@ -213,6 +218,95 @@ TEST(offline_cpu_has_dashes_and_a_reason)
 	stop();
 }
 
+/* A mark, a sort arrow and the end of a bar each close a cell, so a space must follow. */
+static void assert_cells_apart(const char *text)
+{
+	const char *body = strstr(text, "5 Power"), *keys = strrchr(text, '\n');
+
+	assert_non_null(body);
+	for (const char *at = body; at < keys; at++)
+		if (strchr("*!]%^", *at) && !strchr(" \n*!+", at[1]))
+			fail_msg("cells touch at '%.12s' in%s", at, text);
+}
+
+TEST(cells_never_touch_in_any_view_at_any_width)
+{
+	static const char *const steps[] = { "1", "]]]]]]]]]", "c", "c", "2", "5", "3",
+					     "m", "m",	       "m", "m", "m", "m" };
+
+	start((struct script){ .sockets = 2, .cores = 16, .threads = 2, .channels = 2, .watchdog = true },
+	      "-all");
+	sample();
+	for (int step = 0; step < ARRAY_SIZE(steps); step++) {
+		for (const char *key = steps[step]; *key; key++) {
+			drawn();
+			ui_key(ui, *key);
+		}
+		sample();
+		for (int width = 46; width <= 200; width++) {
+			assert_true(canvas_resize(&ui->canvas, width, 16 + width % 9));
+			assert_cells_apart(drawn());
+		}
+	}
+	stop();
+}
+
+static double cpu_1_misses_more(const struct scripted *host, const char *pmu, uint64_t config, int cpu,
+				double usual)
+{
+	const uint64_t l3_miss = 0x20d1;
+
+	(void)host;
+	return cpu == 1 && strcmp(pmu, "cpu") == 0 && config == l3_miss ? usual * 14.9 : usual;
+}
+
+TEST(misses_per_instruction_have_the_same_digits_down_the_column)
+{
+	start(small_server, "-show=l3_mpi");
+	scripted->rate = cpu_1_misses_more;
+	sample();
+	assert_contains(drawn(), "\nCPU 0 s0 0.0010 \nCPU 1 s0 0.0149 ");
+	stop();
+}
+
+static double traffic_share;
+
+static double scale_traffic(const struct scripted *host, const char *pmu, uint64_t config, int cpu,
+			    double usual)
+{
+	(void)host, (void)config, (void)cpu;
+	return strstr(pmu, "imc") ? usual * traffic_share : usual;
+}
+
+TEST(bandwidth_has_the_digits_of_its_total_and_is_never_cut)
+{
+	start(small_server, "-show=read");
+	scripted->rate = scale_traffic;
+	traffic_share = 0.3;
+	sample();
+	assert_contains(drawn(), "\nSystem 1.8 \nSocket 0 0.9 ");
+	traffic_share = 0.02;
+	sample();
+	assert_contains(drawn(), "\nSystem 0.12 \nSocket 0 0.06 ");
+	traffic_share = 200;
+	sample();
+	assert_contains(drawn(), "\nSystem 1200.0 \nSocket 0 600.0 ");
+	stop();
+}
+
+TEST(cores_are_in_the_order_of_their_ids_when_the_place_is_marked)
+{
+	struct scripted *host = scripted_new(small_server);
+
+	scripted_file(host, "7", "/sys/devices/system/cpu/cpu0/topology/core_id");
+	start_on(host, "-show=ipc");
+	sample();
+	type("g");
+	assert_contains(drawn(), "\nPLACE^ ");
+	assert_contains(drawn(), "-\nCore 1 s0 0.93 \nCore 7 s0 0.83 \nCore 0 s1 ");
+	stop();
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -221,7 +315,11 @@ int main(void)
 		cmocka_unit_test(scrolling_sideways_reaches_every_column),
 		cmocka_unit_test(further_counters_run_only_while_their_columns_are_shown),
 		cmocka_unit_test(nearly_idle_cpu_sorts_last_in_both_directions_and_history_keeps_its_past),
+		cmocka_unit_test(cores_are_in_the_order_of_their_ids_when_the_place_is_marked),
 		cmocka_unit_test(offline_cpu_has_dashes_and_a_reason),
+		cmocka_unit_test(cells_never_touch_in_any_view_at_any_width),
+		cmocka_unit_test(misses_per_instruction_have_the_same_digits_down_the_column),
+		cmocka_unit_test(bandwidth_has_the_digits_of_its_total_and_is_never_cut),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

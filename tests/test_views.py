@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import output
+from harness import json_samples, output
 from terminal import ASCII, UTF8, Terminal, needs_tmux, pcmtop
 
 MACHINES = {4: "1x2x2x2", 64: "2x16x2x6,watchdog", 1024: "8x64x2x4"}
@@ -58,19 +58,43 @@ class EverySize(unittest.TestCase):
                     terminal.press("q")
                     terminal.shows("^status 0$", without="System")
 
+    def check_tasks(self, terminal, tasks):
+        def figures(task):
+            return (rf"{100 * task['cpu_share']:.1f}% +{task['ipc']:.2f} +{task['l2_loss']:.0%} +{task['l3_loss']:.0%} "
+                    rf"+\d\S+")
+
+        ranked = sorted(tasks, key=lambda task: -task["lost_cycles_per_s"])
+        java, = (task for task in tasks if task["name"] == "java")
+        row = rf"^java +{java['pid']} +{java['user']} +{figures(java)}"
+        terminal.press("M")
+        terminal.shows("LOST[▼v]", "\n".join(rf"^{t['name']} +{t['pid']} +{t['user']} +{figures(t)}.*" for t in ranked))
+        terminal.press("g")
+        terminal.shows("\n".join(rf"^{task['cgroup'][:30]}\S* +1 +{figures(task)}.*" for task in ranked))
+        terminal.press("/", *"java", "Enter", "Enter")
+        terminal.shows(f"processes in {java['cgroup']}", row, without="^nginx")
+        terminal.press("Enter")
+        text = terminal.shows(f"threads of process {java['pid']}", rf"^Total +{figures(java)}")
+        self.assertEqual(len(re.findall(rf"^\S+ +\d+ +{java['user']} ", text, re.M)), java["threads"])
+        terminal.press("Escape")
+        terminal.shows(f"processes in {java['cgroup']}", row)
+        terminal.press("H", "P")
+        terminal.shows("threads that ran", rf"^Total +{100 * sum(task['cpu_share'] for task in tasks):.1f}% ")
+
     def test_tasks(self):
-        """A scripted machine has no tasks, so these are the demo's."""
+        """A scripted machine has no tasks, so these are the demo's, as its JSON gives them."""
+        tasks = json_samples("-demo", "-tasks", machine=None)[27]["tasks"]
+        self.assertEqual(len(tasks), 5)
         for locale in UTF8, ASCII:
-            for size in (80, 24), (200, 50), (20, 5):
+            for size in (80, 24), (200, 50):
                 with self.subTest(locale=locale, size=size), Terminal(pcmtop("-demo", None, locale), *size) as terminal:
                     terminal.shows("^System")
-                    terminal.press("Space", *"}" * 6, "4", "M")
-                    terminal.shows("^reindex")
-                    for keys, shown in (("g", "^/.*reindex|^/system"), ("g / j a v a Enter", "^java"),
-                                        ("Enter", "^java"), ("Escape", "^java"), ("H P", "^Total")):
-                        terminal.press(*keys.split())
-                        text = terminal.shows(shown, without="^nginx" if shown == "^java" else "(?!)")
-                    self.assertTrue(text.isascii() or locale == UTF8)
+                    terminal.press("Space", *"{" * 12, *["Right"] * 27, "4")
+                    terminal.shows("Paused .* 0:28 of")
+                    self.check_tasks(terminal, tasks)
+                    self.assertEqual(terminal.text().isascii(), locale == ASCII)
+                    terminal.press("H")
+                    terminal.resize(20, 5)
+                    terminal.shows(r"^Total *\nreindex *$")
 
 
 @needs_tmux
@@ -85,10 +109,65 @@ class Keys(unittest.TestCase):
         terminal.until(lambda text: set(cpus_of(text)[:2]) == {27, 55})  # fully busy, and losing 35%
         for keys, heading, holds in (
                 ("S S", "IPC▼", lambda cpu: cpu % 3 == 2), ("r", "IPC▲", lambda cpu: cpu % 3 == 0),
-                ("> s F6", "READ▼", lambda cpu: cpu < 14), ("P", "BUSY▼", lambda cpu: cpu % 4 == 3),
+                ("> s F6", "TEMP▼", lambda cpu: cpu % 32 >= 24), ("P", "BUSY▼", lambda cpu: cpu % 4 == 3),
                 ("< I", "PLACE▼", lambda cpu: cpu >= 50), ("N", "PLACE▲", lambda cpu: cpu < 14)):
             terminal.press(*keys.split())
             terminal.until(lambda text: heading in text and cpus_of(text) and all(map(holds, cpus_of(text))), heading)
+
+    def test_the_arrow_is_on_the_order(self):
+        terminal = self.start()
+        terminal.shows("CPUs, by cycles lost a second▼", without="L3LOSS▼")
+        headings = []
+        for _ in range(7):
+            terminal.press("s")
+            text = terminal.until(lambda text: (found := re.search(r"(\w+)[▼▲]", text)) and found[1].upper() != "SECOND"
+                                  and [found[1]] != headings[-1:], "the next column")
+            heading = re.search(r"^.*?(\w+)[▼▲]", text, re.M)
+            headings.append(heading[1])
+            if heading[1] != "PLACE":
+                rows = re.findall(r"^CPU +\d+ s.*", text, re.M)
+                values = [float(row[:len(heading[0]) - 1].split()[-1].rstrip("%")) for row in rows]
+                self.assertEqual((len(values), values), (14, sorted(values, reverse=True)), text)
+        self.assertEqual(headings, ["L3LOSS", "TEMP", "PLACE", "BUSY", "GHz", "IPC", "L2LOSS"])
+        terminal.press("G", "s", "s")
+        terminal.shows("READ▼", "^── sockets")
+        terminal.press("g")
+        terminal.shows("PLACE▲", "^── CPUs .*\nCPU +0 ")
+        terminal.press("M", "r")
+        terminal.shows("CPUs, by cycles lost a second▲ .*\nCPU .* 25% .* 5% ")
+
+    def test_channels_and_cores_are_not_sorted_by_what_only_sockets_have(self):
+        terminal = self.start()
+        terminal.press("2", "S")
+        terminal.shows("PGMISS▼")
+        terminal.press("5", "s")
+        terminal.shows("GHz▼")
+
+    def test_escape_returns_from_a_places_tasks(self):
+        with Terminal(pcmtop("-demo", None)) as terminal:
+            terminal.shows("^System")
+            for view, sign in ("1", "^PLACE .*L3LOSS"), ("3", "^Highest: CPU"), ("5", "^PLACE.* PACKAGE"):
+                terminal.press(view, "Enter")
+                terminal.shows("that ran on C.*Esc goes back", without=sign)
+                terminal.press("Escape")
+                terminal.shows(sign)
+            terminal.press("4")
+            terminal.shows("processes that ran ─")
+
+    def test_top_down_is_by_core_where_cpus_lack_it(self):
+        terminal = self.start()
+        terminal.press("c", "c")
+        terminal.shows(r"^── cores .*\n(Core \d+ s\d +50%\* .* 30%\*.*\n){14}", without="missing")
+        terminal.press("c")
+        terminal.shows(r"^── CPUs")
+        self.start(DELAY + " -show=ipc,retiring").shows(r"^Core 0 s0 +0\.83\*? +30%")
+
+    def test_help_on_tasks_calls_nothing_missing_that_is_there(self):
+        with Terminal(pcmtop("-demo -tasks", None), 120, 70) as terminal:
+            terminal.shows(r"^java .* \d+\.\d% ")
+            terminal.press("?")
+            text = terminal.shows("Help on Tasks", "CPU is the share of one CPU", "^ L3LOSS ", "^Marks")
+            self.assertNotRegex(text, "Missing: |list of numbers")
 
     def test_scrolling_keeps_the_totals(self):
         terminal = self.start()
@@ -181,6 +260,23 @@ class Keys(unittest.TestCase):
 
     def test_own_cost_is_shown(self):
         self.start().shows(r"own CPU \d+\.\d+%")
+
+
+class PlainText(unittest.TestCase):
+    def test_values_end_under_their_headings_and_have_the_same_decimals(self):
+        for text in output("-demo", "-b", "-all", machine=None), output(0.05, "-i=2", "-b", "-all", "-memory"):
+            ends, decimals = {}, {}
+            for line in text.split("Whole run")[0].splitlines():
+                if re.match(r"\d{4}-\d\d-\d\d ", line):
+                    ends = {word.end(): word[0] for word in re.finditer(r"(?<= )\S+", line)}
+                elif place := re.match(r"\d\d:\d\d\S+ (System|\w+ +\d+( s\d)?)", line):
+                    for cell in re.compile(r"[^ *!]+").finditer(line, place.end()):
+                        self.assertIn(cell.end(), ends, line)
+                        self.assertEqual(line[cell.start() - 1], " ", line)
+                        if number := re.fullmatch(r"\d+\.(\d+)", cell[0]):
+                            decimals.setdefault(ends[cell.end()], set()).add(len(number[1]))
+            self.assertEqual((decimals["L3MPI"], decimals["IPC"], decimals["WRITE"]), ({4}, {2}, {1}))
+            self.assertEqual({heading for heading, found in decimals.items() if len(found) > 1}, set())
 
 
 @needs_tmux

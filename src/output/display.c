@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define QUIET_SHARE 0.02
+#define LIGHT_BYTES_PER_S 0.995e9 /* below it, one decimal of a GB/s would say too little */
 
 /* Three digits, and a letter for thousands. */
 static char *put_scaled(char *to, double value)
@@ -18,30 +19,57 @@ static char *put_scaled(char *to, double value)
 	return to;
 }
 
-static char *put_value(char *to, enum unit unit, double value)
+static char *put_value(char *to, const struct display_format *format, double value)
 {
-	switch (unit) {
+	switch (format->unit) {
 	case UNIT_SHARE:
 	case UNIT_CPUS:
-		to = number_fixed(to, value * 100, 0);
+		to = number_fixed(to, value * 100, format->decimals);
 		*to = '%';
 		return to + 1;
-	case UNIT_RATIO:
-		return number_fixed(to, value, value > 0 && value < 0.00995 ? 4 : 2);
-	case UNIT_GHZ:
-		return number_fixed(to, value, 2);
 	case UNIT_PER_S:
 		return put_scaled(to, value);
 	case UNIT_BYTES_PER_S:
-		return number_fixed(to, value / 1e9, value < 0.995e9 ? 2 : value < 999.95e9);
-	case UNIT_WATTS:
-		return number_fixed(to, value, value < 999.95);
+		return number_fixed(to, value / 1e9, format->decimals);
 	default:
-		return number_fixed(to, value, 0);
+		return number_fixed(to, value, format->decimals);
 	}
 }
 
-HOT int display_value(char text[DISPLAY_SIZE], enum unit unit, const struct cell *cell)
+struct display_format display_unit_format(enum unit unit, double total)
+{
+	static const struct display_format formats[] = {
+		[UNIT_RATIO] = { .decimals = 2, .width = 5 },
+		[UNIT_SHARE] = { .width = 4 },
+		[UNIT_CPUS] = { .width = 5 },
+		[UNIT_GHZ] = { .decimals = 2, .width = 4 },
+		[UNIT_PER_S] = { .width = 5 },
+		[UNIT_BYTES_PER_S] = { .decimals = 1, .width = 5 },
+		[UNIT_WATTS] = { .decimals = 1, .width = 5 },
+		[UNIT_NS] = { .width = 4 },
+		[UNIT_CELSIUS] = { .width = 3 },
+	};
+	struct display_format format = formats[unit];
+
+	format.unit = unit;
+	if (unit == UNIT_BYTES_PER_S && total < LIGHT_BYTES_PER_S)
+		format.decimals = 2;
+	return format;
+}
+
+struct display_format display_column_format(const struct frame *frame, enum metric_id id)
+{
+	struct display_format format = display_unit_format(plan_metric(frame_plan(frame), id)->unit,
+							   frame_cell(frame, SCOPE_SYSTEM, 0, id).value);
+
+	if (id == METRIC_L3_MPI || id == METRIC_L2_MPI) {
+		format.decimals = 4;
+		format.width = (int)strlen("0.0000");
+	}
+	return format;
+}
+
+HOT int display_cell(char text[DISPLAY_SIZE], const struct display_format *format, const struct cell *cell)
 {
 	char *end = text;
 
@@ -50,9 +78,16 @@ HOT int display_value(char text[DISPLAY_SIZE], enum unit unit, const struct cell
 	if (cell->marks & MARK_ESTIMATED)
 		*end++ = '~';
 	if (!cell->missing)
-		end = put_value(end, unit, cell->value);
+		end = put_value(end, format, cell->value);
 	*end = '\0';
 	return (int)(end - text);
+}
+
+int display_value(char text[DISPLAY_SIZE], enum unit unit, const struct cell *cell)
+{
+	struct display_format format = display_unit_format(unit, cell->value);
+
+	return display_cell(text, &format, cell);
 }
 
 char display_suffix(const struct cell *cell)
@@ -70,11 +105,6 @@ const char *display_unit(enum unit unit)
 	};
 
 	return names[unit] ? names[unit] : "";
-}
-
-int display_width(enum unit unit)
-{
-	return unit == UNIT_CELSIUS ? 3 : unit == UNIT_GHZ || unit == UNIT_NS || unit == UNIT_SHARE ? 4 : 5;
 }
 
 static int digits_of(int number)

@@ -9,10 +9,24 @@
 #define DISPLAY_SIZE (NUMBER_SIZE + 8)
 #define DISPLAY_LEGEND "~ estimated  * scaled  ! part missing  - missing"
 
+/* How all the values of one column are written, so that they have the same digits. */
+struct display_format {
+	enum unit unit;
+	int decimals; /* counts a second have three digits and a letter instead */
+	int width; /* of a usual value, without its suffix */
+};
+
+/* For a column whose values add up to `total`, or for the metric's column in that frame. */
+struct display_format display_unit_format(enum unit unit, double total);
+struct display_format display_column_format(const struct frame *frame, enum metric_id id);
+
 /*
  * Such as "1.52", "~34%", "12.3M" or "-"; empty where the metric has no meaning. Returns the length.
  * The mark that follows the number is left to display_suffix, so that digits can be aligned.
  */
+int display_cell(char text[DISPLAY_SIZE], const struct display_format *format, const struct cell *cell);
+
+/* The same for a value that stands alone. */
 int display_value(char text[DISPLAY_SIZE], enum unit unit, const struct cell *cell);
 
 /* '!' for a partial total, '*' for a scaled value, else a space. */
@@ -20,9 +34,6 @@ char display_suffix(const struct cell *cell);
 
 /* What goes under a heading: "GB/s", "W", or "" where the value says it. */
 const char *display_unit(enum unit unit);
-
-/* The columns that a usual value needs, with its "~" and without its suffix. */
-int display_width(enum unit unit);
 
 /* Such as "System", "Socket 1", "CPU 37 s1", "P-cores" or "Ch 3 s0". Returns the length. */
 int display_place(char text[DISPLAY_SIZE], const struct machine *machine, const struct plan *plan,

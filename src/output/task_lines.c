@@ -15,7 +15,7 @@ static const struct task_summary *processes_of(struct buffer *out, const struct 
 	static struct task_summary summary;
 	const struct task_query query = { .grouping = TASKS_BY_PROCESS };
 
-	out->failed |= !task_summary_make(&summary, sample->tasks, frame_plan(sample->frame), &query);
+	out->failed |= !task_summary_make(&summary, sample->tasks, sample->frame, &query);
 	return &summary;
 }
 
@@ -54,10 +54,11 @@ static void put_text_line(struct buffer *out, const struct sample *sample, const
 	for (int i = 0; i < n_columns; i++) {
 		const struct metric *metric =
 			task_column_metric(frame_plan(sample->frame), sample->tasks, columns[i]);
+		struct display_format format = task_column_format(metric);
 		char value[DISPLAY_SIZE];
 
-		task_column_display(value, metric, &line->cells[columns[i]]);
-		buffer_printf(out, "%*s%c", width_of(metric), value,
+		display_cell(value, &format, &line->cells[columns[i]]);
+		buffer_printf(out, " %*s%c", width_of(metric), value,
 			      display_suffix(&line->cells[columns[i]]));
 	}
 	if (row->kind == TASK_THREAD)
@@ -77,7 +78,7 @@ void task_lines_text(struct buffer *out, const struct sample *sample, const char
 		const struct metric *metric =
 			task_column_metric(frame_plan(sample->frame), sample->tasks, columns[i]);
 
-		buffer_printf(out, "%*s ", width_of(metric), metric->heading);
+		buffer_printf(out, " %*s ", width_of(metric), metric->heading);
 	}
 	buffer_printf(out, " %-15s CGROUP\n", "NAME");
 	for (const struct task_line *line = summary->lines; line < summary->lines + summary->n_lines;

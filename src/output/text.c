@@ -31,6 +31,7 @@ struct text {
 	int n_columns, n_rows, n_summed_rows, label_width, rows_since_heading;
 	const struct metric *columns[METRIC_LIMIT];
 	enum metric_id ids[METRIC_LIMIT];
+	struct display_format formats[METRIC_LIMIT];
 	int widths[METRIC_LIMIT];
 	struct row *rows; /* the system and the sockets come first */
 	struct summary *summaries;
@@ -75,7 +76,7 @@ static void end_line(struct buffer *out)
 static void put_cell(struct text *text, int column, const struct cell *cell)
 {
 	char value[DISPLAY_SIZE];
-	int length = display_value(value, text->columns[column]->unit, cell);
+	int length = display_cell(value, &text->formats[column], cell);
 
 	put_right(&text->sink.buffer, value, length, text->widths[column], display_suffix(cell));
 }
@@ -117,12 +118,31 @@ static void summarise(struct summary *summary, const struct cell *cell, double w
 	summary->sum.denominator += weight;
 }
 
+/* The first sample sets each column's digits for the whole run, and its width has room for a busier one. */
+static void format_columns(struct text *text, const struct frame *frame)
+{
+	for (int i = 0; i < text->n_columns; i++) {
+		struct display_format format = display_column_format(frame, text->ids[i]);
+		struct cell total = frame_cell(frame, SCOPE_SYSTEM, 0, text->ids[i]);
+		int heading = (int)strlen(text->columns[i]->heading), width = format.width;
+
+		if (format.unit == UNIT_BYTES_PER_S || format.unit == UNIT_WATTS || format.unit == UNIT_CPUS)
+			width++;
+		if ((total.marks | frame_offers(frame, SCOPE_SYSTEM, 0, text->ids[i])) & MARK_ESTIMATED)
+			width++;
+		text->formats[i] = format;
+		text->widths[i] = heading > width ? heading : width;
+	}
+}
+
 HOT static int write_sample(struct output *output, const struct sample *sample, struct pcmtop_error *error)
 {
 	struct text *text = (struct text *)output;
 	const struct frame *frame = sample->frame;
 
 	stamp_set(&text->stamp, frame_clocks(frame));
+	if (!text->samples)
+		format_columns(text, frame);
 	if (!text->samples++ || text->n_rows > ROWS_BETWEEN_HEADINGS / 4 ||
 	    text->rows_since_heading >= ROWS_BETWEEN_HEADINGS || sample->tasks)
 		put_headings(text, text->stamp.date);
@@ -220,14 +240,12 @@ static void list_columns(struct text *text, const struct options *options, const
 	selection_make(&selection, options, plan, options->memory ? selection_memory : metric_grid);
 	for (int i = 0; i < selection.count; i++) {
 		const struct metric *metric = plan_metric(plan, selection.ids[i]);
-		int heading = (int)strlen(metric->heading), value = display_width(metric->unit);
 
 		/* A dash for what the user named, and for IPC, whose absence is the news. */
 		if (!plan_has(plan, selection.ids[i]) && !selection.narrow && selection.ids[i] != METRIC_IPC)
 			continue;
 		text->columns[text->n_columns] = metric;
-		text->ids[text->n_columns] = selection.ids[i];
-		text->widths[text->n_columns++] = heading > value ? heading : value;
+		text->ids[text->n_columns++] = selection.ids[i];
 	}
 }
 

@@ -79,14 +79,11 @@ int task_column_count(const struct task_table *table)
 	return count > TASK_MAIN_COLUMNS ? count : TASK_MAIN_COLUMNS;
 }
 
-int task_column_display(char text[DISPLAY_SIZE], const struct metric *metric, const struct cell *cell)
+struct display_format task_column_format(const struct metric *metric)
 {
-	char *end;
+	struct display_format format = display_unit_format(metric->unit, 0);
 
-	if (metric->unit != UNIT_CPUS || cell->missing)
-		return display_value(text, metric->unit, cell);
-	end = number_fixed(text, cell->value * 100, cell->value < 9.9995);
-	*end++ = '%';
-	*end = '\0';
-	return (int)(end - text);
+	if (metric->unit == UNIT_CPUS)
+		format.decimals = 1;
+	return format;
 }

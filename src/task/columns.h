@@ -30,7 +30,7 @@ int task_column_count(const struct task_table *table);
 enum metric_id task_column_id(const struct task_table *table, int column);
 const struct metric *task_column_metric(const struct plan *plan, const struct task_table *table, int column);
 
-/* As display_value, but a CPU share has a decimal: most tasks use less than 1%. */
-int task_column_display(char text[DISPLAY_SIZE], const struct metric *metric, const struct cell *cell);
+/* A CPU share has a decimal here: most tasks use less than 1%. */
+struct display_format task_column_format(const struct metric *metric);
 
 #endif

@@ -7,6 +7,7 @@
 
 struct job {
 	const struct task_table *table;
+	const struct machine *machine;
 	const struct plan *plan;
 	const struct task_query *query;
 };
@@ -59,18 +60,25 @@ static struct cell finish_cell(struct cell cell, const struct metric *metric, do
 	return cell;
 }
 
+/* Among the table's metrics; their count if it is not one of them. */
+static int position_of(const struct task_table *table, enum metric_id id)
+{
+	int at = 0;
+
+	while (at < table->n_metrics && table->metrics[at] != id)
+		at++;
+	return at;
+}
+
 static struct cell add_up(const struct job *job, struct span span, int column, double seconds)
 {
 	const struct metric *metric = task_column_metric(job->plan, job->table, column);
-	enum metric_id id = task_column_id(job->table, column);
 	struct cell cell = { 0 };
 	enum reason reason = REASON_NOT_ASKED;
 	double counted_seconds = 0;
 	bool any = false;
-	int at = 0;
+	int at = position_of(job->table, task_column_id(job->table, column));
 
-	while (at < job->table->n_metrics && job->table->metrics[at] != id)
-		at++;
 	for (const struct task_row *const *row = span.first; at < job->table->n_metrics && row < span.end;
 	     row++) {
 		if ((*row)->missing[at]) {
@@ -90,16 +98,36 @@ static struct cell add_up(const struct job *job, struct span span, int column, d
 	return finish_cell(cell, metric, job->table->seconds);
 }
 
-/* Both losses have cycles as their denominators. */
-static struct cell lost_cycles(const struct job *job, const struct task_line *line)
+/* Without an L3 nothing can miss L2 and hit L3, so such a core's L3 loss is its whole loss. */
+static bool lacks_l2_loss(const struct job *job, struct span span)
+{
+	int at = position_of(job->table, METRIC_L2_LOSS);
+
+	for (const struct task_row *const *row = span.first; row < span.end; row++) {
+		bool has_value = at < job->table->n_metrics && !(*row)->missing[at];
+
+		if (!has_value && !job->machine->cpus[(*row)->cpu].lacks_l3)
+			return true;
+	}
+	return false;
+}
+
+/* Both losses have cycles as their denominators. A missing cell is all zeros. */
+static struct cell lost_cycles(const struct job *job, struct span span, const struct task_line *line)
 {
 	const struct cell *l2 = &line->cells[TASK_L2_LOSS], *l3 = &line->cells[TASK_L3_LOSS];
-	struct cell lost = l3->missing ? *l2 : *l3;
+	struct cell lost = {
+		.numerator = l2->value * l2->denominator + l3->value * l3->denominator,
+		.coverage = l3->coverage,
+		.marks = l3->marks | (l2->marks & MARK_ESTIMATED),
+	};
 
-	if (lost.missing)
+	if (l2->missing && l3->missing)
 		return *l3;
-	lost.numerator = l2->value * l2->denominator + l3->value * l3->denominator;
-	lost.marks = l2->marks | l3->marks;
+	if (l3->missing || lacks_l2_loss(job, span)) {
+		lost.coverage = (l2->coverage + l3->coverage) / 2;
+		lost.marks |= MARK_PARTIAL;
+	}
 	return finish_cell(lost, task_column_metric(job->plan, job->table, TASK_LOST), job->table->seconds);
 }
 
@@ -136,7 +164,7 @@ static void make_line(const struct job *job, struct span span, struct task_line 
 						  &metrics[METRIC_CPU_SHARE], job->table->seconds);
 	for (int column = TASK_FIRST_METRIC; column < task_column_count(job->table); column++)
 		line->cells[column] = add_up(job, span, column, seconds);
-	line->cells[TASK_LOST] = lost_cycles(job, line);
+	line->cells[TASK_LOST] = lost_cycles(job, span, line);
 	/* Gaps leave an amount short, but a ratio is only taken from a part of the time. */
 	for (int column = TASK_FIRST_METRIC; column < task_column_count(job->table); column++)
 		if (line->cells[column].marks & MARK_PARTIAL &&
@@ -168,10 +196,12 @@ static size_t select_rows(const struct job *job, const struct task_row **order)
 	return count;
 }
 
-bool task_summary_make(struct task_summary *summary, const struct task_table *table, const struct plan *plan,
-		       const struct task_query *query)
+bool task_summary_make(struct task_summary *summary, const struct task_table *table,
+		       const struct frame *frame, const struct task_query *query)
 {
-	struct job job = { table, plan, query };
+	struct job job = {
+		.table = table, .machine = frame_machine(frame), .plan = frame_plan(frame), .query = query
+	};
 	const struct task_row **order =
 		(void *)buffer_room(&summary->order, (size_t)table->n_rows * sizeof(void *));
 	size_t count = order ? select_rows(&job, order) : 0;

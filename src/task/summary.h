@@ -32,9 +32,12 @@ struct task_summary {
 	struct buffer order, memory;
 };
 
-/* The busiest come first, and the idle last. Rows of each other kind make one line. False without memory. */
-bool task_summary_make(struct task_summary *summary, const struct task_table *table, const struct plan *plan,
-		       const struct task_query *query);
+/*
+ * The busiest come first, and the idle last. Rows of each other kind make one line. The frame gives only the
+ * machine and the plan. False without memory.
+ */
+bool task_summary_make(struct task_summary *summary, const struct task_table *table,
+		       const struct frame *frame, const struct task_query *query);
 void task_summary_free(struct task_summary *summary);
 
 #endif

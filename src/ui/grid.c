@@ -74,6 +74,7 @@ static void fill_cell(void *owner, int item, const struct table_column *column, 
 	struct ui *ui = grid->view.ui;
 	enum metric_id id = column->id;
 	const struct metric *metric = plan_metric(ui->plan, id);
+	struct display_format format;
 	struct cell value;
 
 	if (column->kind == COLUMN_TEXT) {
@@ -91,25 +92,12 @@ static void fill_cell(void *owner, int item, const struct table_column *column, 
 		cell->style = STYLE_DIM;
 	else if (scale_severity(id, value.value) == STYLE_BAD && !is_loss(id))
 		cell->style = STYLE_ALERT;
-	ui_format(ui, metric->unit, &value, cell);
+	format = display_column_format(ui->frame ? ui->frame : ui->session->frame, id);
+	ui_format(ui, &format, &value, cell);
 	if (value.missing && !(ui->plan->notice.code && value.missing == ui->plan->absent[METRIC_IPC]))
 		ui_note_missing(ui,
 				value.missing == REASON_OFFLINE ? grid->rows[item].label : metric->heading,
 				value.missing);
-}
-
-static double sort_key(void *owner, int item, const struct table_column *column)
-{
-	struct grid *grid = owner;
-	struct cell value;
-
-	if (column->kind == COLUMN_TEXT)
-		return item;
-	value = cell_at(grid, item, column->id);
-	grid->known_item = -1;
-	if (value.missing || means_little(grid, item, column->id))
-		return NAN;
-	return is_loss(column->id) ? value.numerator : value.value;
 }
 
 static int socket_of(const struct ui *ui, struct place place)
@@ -120,6 +108,32 @@ static int socket_of(const struct ui *ui, struct place place)
 		return ui->plan->channels[place.index].socket;
 	cpu = frame_first_cpu(ui->session->frame, place.scope, place.index);
 	return cpu < 0 ? -1 : ui->machine->cpus[cpu].in[SCOPE_SOCKET];
+}
+
+/* Cores are listed as their first CPUs are, which need not be the order of their ids. */
+static double place_key(const struct grid *grid, int item)
+{
+	const struct ui *ui = grid->view.ui;
+	struct place place = grid->rows[item].place;
+
+	if (place.scope != SCOPE_CORE)
+		return item;
+	return (double)socket_of(ui, place) * INT32_MAX +
+	       machine_number(ui->machine, SCOPE_CORE, place.index);
+}
+
+static double sort_key(void *owner, int item, const struct table_column *column)
+{
+	struct grid *grid = owner;
+	struct cell value;
+
+	if (column->kind == COLUMN_TEXT)
+		return place_key(grid, item);
+	value = cell_at(grid, item, column->id);
+	grid->known_item = -1;
+	if (value.missing || means_little(grid, item, column->id))
+		return NAN;
+	return grid->table.ranking ? value.numerator : value.value;
 }
 
 /* A list of numbers finds those places, also after "CPU"; after "socket", what is in those sockets. */
@@ -181,10 +195,33 @@ static void add_rows(struct grid *grid, enum scope scope)
 	}
 }
 
+static bool scrolling_rows_have(const struct grid *grid, enum metric_id id)
+{
+	for (int item = grid->table.n_fixed; item < grid->table.n_items; item++) {
+		const struct place *place = &grid->rows[item].place;
+
+		if (frame_offers(grid->view.ui->session->frame, place->scope, place->index, id))
+			return true;
+	}
+	return false;
+}
+
+static void mark_unsortable(struct grid *grid)
+{
+	struct table *table = &grid->table;
+
+	for (int i = 1; i < table->n_columns; i++)
+		table->columns[i].unsortable =
+			table->n_items > table->n_fixed && !scrolling_rows_have(grid, table->columns[i].id);
+	if (table->columns[table->sort].unsortable)
+		table_sort_by(table, 0);
+}
+
 static void list_rows(struct grid *grid)
 {
 	struct table *table = &grid->table;
 
+	grid->scope = grid->grouping == SCOPE_CPU && grid->needs_cores ? SCOPE_CORE : grid->grouping;
 	table->n_items = table->columns[0].width = 0;
 	add_rows(grid, SCOPE_SYSTEM);
 	if (grid->scope != SCOPE_SOCKET)
@@ -196,6 +233,7 @@ static void list_rows(struct grid *grid)
 	table->noun = "channels";
 	for (int i = 0; i < ARRAY_SIZE(groupings); i++)
 		table->noun = groupings[i].scope == grid->scope ? groupings[i].noun : table->noun;
+	mark_unsortable(grid);
 	table_rewind(table);
 }
 
@@ -208,7 +246,7 @@ bool grid_open(struct grid *grid, enum scope scope)
 	grid->view.table = &grid->table;
 	grid->table.source = &source;
 	grid->table.owner = grid;
-	grid->scope = scope;
+	grid->grouping = scope;
 	grid->rows = calloc((size_t)most, sizeof *grid->rows);
 	return grid->rows;
 }
@@ -225,16 +263,17 @@ static void add_column(struct grid *grid, const struct grid_column *column)
 {
 	const struct ui *ui = grid->view.ui;
 	const struct metric *metric = plan_metric(ui->plan, column->id);
-	bool wide = column->id == METRIC_L3_MPI || column->id == METRIC_L2_MPI || metric->unit == UNIT_GHZ ||
+	bool wide = metric->unit == UNIT_GHZ ||
 		    frame_offers(ui->session->frame, SCOPE_SYSTEM, 0, column->id) & MARK_ESTIMATED;
 
-	table_add_column(&grid->table, (struct table_column){
-					       .heading = metric->heading,
-					       .unit = scale_unit(metric->unit),
-					       .width = display_width(metric->unit) + wide,
-					       .priority = column->priority,
-					       .id = column->id,
-				       });
+	table_add_column(&grid->table,
+			 (struct table_column){
+				 .heading = metric->heading,
+				 .unit = scale_unit(metric->unit),
+				 .width = display_column_format(ui->session->frame, column->id).width + wide,
+				 .priority = column->priority,
+				 .id = column->id,
+			 });
 	if (column->bar_priority && plan_has(ui->plan, column->id))
 		table_add_column(&grid->table, (struct table_column){ .kind = COLUMN_BAR,
 								      .width = BAR_LEAST,
@@ -243,16 +282,23 @@ static void add_column(struct grid *grid, const struct grid_column *column)
 								      .id = column->id });
 }
 
+static bool is_core_only(const struct grid *grid, enum metric_id id)
+{
+	return frame_cell(grid->view.ui->session->frame, SCOPE_CPU, 0, id).missing == REASON_CORE_ONLY;
+}
+
 void grid_set_columns(struct grid *grid, const struct grid_column *columns, bool keep_absent)
 {
 	struct table *table = &grid->table;
 
-	table->n_columns = table->sort = table->skipped_columns = 0;
-	table->reversed = false;
+	table->n_columns = table->skipped_columns = 0;
+	table_sort_by(table, 0);
+	grid->needs_cores = is_core_only(grid, columns->id);
 	grid->view.metrics = (struct metric_set){ 0 };
 	table_add_column(table, (struct table_column){ .heading = "PLACE", .kind = COLUMN_TEXT });
 	for (; columns->id; columns++) {
 		grid->view.metrics.has[columns->id] = true;
+		grid->needs_cores |= keep_absent && is_core_only(grid, columns->id);
 		/* IPC stays, since its absence is the news. */
 		if (keep_absent || plan_has(grid->view.ui->plan, columns->id) || columns->id == METRIC_IPC)
 			add_column(grid, columns);
@@ -263,25 +309,34 @@ void grid_set_columns(struct grid *grid, const struct grid_column *columns, bool
 bool grid_sort_by(struct grid *grid, enum metric_id id)
 {
 	for (int i = 1; i < grid->table.n_columns; i++) {
-		if (grid->table.columns[i].id == (int)id && plan_has(grid->view.ui->plan, id)) {
+		const struct table_column *column = &grid->table.columns[i];
+
+		if (column->id == (int)id && !column->unsortable && plan_has(grid->view.ui->plan, id)) {
 			table_sort_by(&grid->table, i);
+			grid->table.ranking = is_loss(id) ? "cycles lost a second" : NULL;
 			return true;
 		}
 	}
 	return false;
 }
 
+static bool can_group_by(const struct grid *grid, enum scope scope)
+{
+	if (scope == SCOPE_CPU)
+		return !grid->needs_cores;
+	return grid->view.ui->machine->count[scope] >= (scope == SCOPE_KIND ? 2 : 1);
+}
+
 static void regroup(struct grid *grid, int step)
 {
-	const struct machine *machine = grid->view.ui->machine;
 	int at = 0;
 
 	while (groupings[at].scope != grid->scope)
 		at++;
 	do
 		at = (at + step + ARRAY_SIZE(groupings)) % ARRAY_SIZE(groupings);
-	while (machine->count[groupings[at].scope] < (groupings[at].scope == SCOPE_KIND ? 2 : 1));
-	grid->scope = groupings[at].scope;
+	while (!can_group_by(grid, groupings[at].scope));
+	grid->grouping = groupings[at].scope;
 	list_rows(grid);
 }
 
@@ -301,10 +356,7 @@ bool grid_key(struct view *view, int key)
 void grid_draw(struct view *view, struct area area)
 {
 	struct grid *grid = (struct grid *)view;
-	struct table *table = &grid->table;
 
 	grid->known_item = -1;
-	if (grid->scope != SCOPE_CHANNEL)
-		table->remark = is_loss(table->columns[table->sort].id) ? "by cycles lost a second" : NULL;
-	table_draw(table, &view->ui->canvas, area);
+	table_draw(&grid->table, &view->ui->canvas, area);
 }

@@ -17,7 +17,7 @@ struct page {
 static const char *const marks[][2] = {
 	{ "~", "Estimated from a model, since this processor cannot count it" },
 	{ "*", "Scaled up: it needs more counters than there are, so they take turns" },
-	{ "!", "A total that lacks one of its CPUs or channels" },
+	{ "!", "A total that lacks one of its parts, such as a CPU or a channel" },
 	{ "-", "Missing; the line under the view says why" },
 	{ "own CPU", "The share of one CPU that pcmtop itself uses" },
 };
@@ -26,7 +26,6 @@ static const char *const table_keys[][2] = {
 	{ "↑↓ PgUp PgDn", "Move the cursor; Home and End go to the ends" },
 	{ "[ ]", "Scroll the columns left and right" },
 	{ "s S  > <", "Sort by the next column, or the one before; r reverses" },
-	{ "/", "Find rows by name, or by a list of numbers such as 0-7,32; Esc shows all again" },
 };
 
 static const char *const common_keys[][2] = {

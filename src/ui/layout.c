@@ -2,6 +2,8 @@
 
 #include "base/array.h"
 
+#define LEAST_GAP 1
+
 void layout_bands(int height, const int wanted[BAND_COUNT], struct area bands[BAND_COUNT])
 {
 	/* In order of their claim. Each band has its rows only if the body keeps so many. */
@@ -40,7 +42,7 @@ static int drop_until_fit(struct span *spans, int count, int *spare)
 			*spare = 0;
 			break;
 		}
-		*spare += spans[worst].width;
+		*spare += spans[worst].width + LEAST_GAP;
 		spans[worst].width = 0;
 	}
 	return dropped;
@@ -64,17 +66,20 @@ static int stretch(struct span *spans, int count, int spare)
 
 int layout_spans(struct span *spans, int count, int width)
 {
-	int spare = width, kept = 0, dropped, gap = 0, x = 0;
+	int spare = width, kept = 0, dropped, gap = LEAST_GAP, x = 0;
 
-	for (int i = 0; i < count; i++)
-		spare -= spans[i].width = spans[i].least;
+	for (int i = 0; i < count; i++) {
+		spans[i].width = spans[i].least;
+		spare -= spans[i].width;
+		if (i && spans[i].width)
+			spare -= LEAST_GAP;
+	}
 	dropped = drop_until_fit(spans, count, &spare);
 	for (int i = 1; i < count; i++)
 		kept += spans[i].width > 0;
-	/* Room goes to a gap between columns, then to what can stretch, then to a wider gap. */
+	/* Room goes to what can stretch, then to a wider gap. */
+	spare = stretch(spans, count, spare);
 	gap += spare >= kept;
-	spare = stretch(spans, count, spare - gap * kept);
-	gap += gap && spare >= kept;
 	for (int i = 0; i < count; i++) {
 		spans[i].x = x;
 		x += spans[i].width ? spans[i].width + gap : 0;

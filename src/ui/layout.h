@@ -26,8 +26,10 @@ struct span {
 	int x, width; /* the result; a width of 0 if it was dropped */
 };
 
-/* Places the spans from left to right. The first is always kept, if need be cut. Those with a `least` of 0
- * are left out. Returns the number dropped. */
+/*
+ * Places the spans from left to right, with at least one column between them. The first is always kept, if
+ * need be cut. Those with a `least` of 0 are left out. Returns the number dropped.
+ */
 int layout_spans(struct span *spans, int count, int width);
 
 #endif

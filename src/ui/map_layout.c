@@ -6,6 +6,8 @@
 #include "base/array.h"
 #include "ui/canvas.h"
 
+#define VALUE_MARGIN 2 /* a space before the value, and its mark after it */
+
 struct size {
 	enum map_detail detail;
 	int symbols; /* a cell's width, with MAP_SYMBOL */
@@ -108,8 +110,8 @@ struct map_layout map_lay_out(const struct machine *machine, struct map_cell *ce
 
 		layout = (struct map_layout){
 			.detail = size->detail,
-			.cell_width = size->symbols ? size->symbols :
-						      value_width + 1 + numbered * (size->row_gap + 1),
+			.cell_width =
+				size->symbols ? size->symbols : value_width + VALUE_MARGIN + size->row_gap,
 			.cell_height = 1 + numbered,
 			.margin =
 				numbered || width < 30 ? 0 : number_width + 1 + !size->headed * socket_width,

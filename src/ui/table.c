@@ -37,6 +37,7 @@ void table_rewind(struct table *table)
 void table_sort_by(struct table *table, int column)
 {
 	table->sort = column;
+	table->ranking = NULL;
 	table->reversed = false;
 	table_rewind(table);
 }
@@ -134,9 +135,12 @@ static void step_sort(struct table *table, int step)
 {
 	int column = table->sort;
 
+	/* A ranking comes just before its column. */
+	if (table->ranking && step > 0)
+		column--;
 	do
 		column = (column + step + table->n_columns) % table->n_columns;
-	while (table->columns[column].kind == COLUMN_BAR);
+	while (table->columns[column].kind == COLUMN_BAR || table->columns[column].unsortable);
 	table_sort_by(table, column);
 	table->skipped_columns = 0;
 }

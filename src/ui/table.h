@@ -22,10 +22,11 @@ enum column_kind {
 struct table_column {
 	const char *heading, *unit; /* either may be NULL */
 	enum column_kind kind;
-	int width; /* of its values */
+	int width; /* of its values; drawing widens it for a number that would be cut */
 	int most; /* the width that it may stretch to, or 0 */
 	int priority; /* the highest is dropped first. The first column and the sort column never are. */
 	int id; /* the owner's */
+	bool unsortable; /* no scrolling row has a value in it */
 };
 
 /* It comes blank. */
@@ -62,6 +63,8 @@ struct table {
 	int n_columns, n_fixed, n_items; /* n_items includes the fixed ones */
 	struct table_column columns[TABLE_COLUMN_LIMIT];
 	int sort; /* a column's position */
+	/* Unless NULL, the rows are not in the order of the sort column's values, but of what this names. */
+	const char *ranking;
 	bool reversed;
 	char find[FIND_SIZE];
 
@@ -78,7 +81,7 @@ void table_invalidate(struct table *table);
 
 /* Back to the first row, with no cursor: for when the rows have become different things. */
 void table_rewind(struct table *table);
-void table_sort_by(struct table *table, int column);
+void table_sort_by(struct table *table, int column); /* it ends a ranking */
 
 /* Moving, scrolling and sorting. False for any other key. */
 bool table_key(struct table *table, int key);

@@ -11,6 +11,7 @@ struct drawing {
 	struct table *table;
 	struct canvas *canvas;
 	struct span spans[TABLE_COLUMN_LIMIT];
+	bool outgrown; /* a column has been widened since the spans were placed */
 };
 
 static bool has_units(const struct table *table)
@@ -55,7 +56,7 @@ static void place_columns(struct drawing *drawing)
 	table->clipped = layout_spans(drawing->spans, table->n_columns, drawing->canvas->width) > 0;
 }
 
-/* The last column of a span is for a mark, or else a gap. */
+/* The last column of a span is for a mark, or else blank. */
 static int put_aligned(const struct drawing *drawing, int column, int y, enum style style, const char *text)
 {
 	const struct span *span = &drawing->spans[column];
@@ -68,6 +69,11 @@ static int put_aligned(const struct drawing *drawing, int column, int y, enum st
 	return canvas_fit(canvas, span->x, y, room, style, text);
 }
 
+static const char *arrow_of(const struct table *table)
+{
+	return (table->columns[table->sort].kind == COLUMN_NUMBER) != table->reversed ? "▼" : "▲";
+}
+
 static void draw_headings(const struct drawing *drawing, int y)
 {
 	const struct table *table = drawing->table;
@@ -76,7 +82,7 @@ static void draw_headings(const struct drawing *drawing, int y)
 	canvas_restyle(canvas, y, STYLE_HEADING);
 	for (int i = 0; i < table->n_columns; i++) {
 		const struct table_column *column = &table->columns[i];
-		bool sorted = i == table->sort && scrolls(table);
+		bool sorted = i == table->sort && scrolls(table) && !table->ranking;
 		int end;
 
 		if (!drawing->spans[i].width)
@@ -87,8 +93,7 @@ static void draw_headings(const struct drawing *drawing, int y)
 		end = put_aligned(drawing, i, y, sorted ? STYLE_SORTED : STYLE_HEADING,
 				  column->heading ? column->heading : "");
 		if (sorted)
-			canvas_text(canvas, end, y, STYLE_SORTED,
-				    (column->kind == COLUMN_NUMBER) != table->reversed ? "▼" : "▲");
+			canvas_text(canvas, end, y, STYLE_SORTED, arrow_of(table));
 	}
 }
 
@@ -99,7 +104,18 @@ static void draw_units(const struct drawing *drawing, int y)
 			put_aligned(drawing, i, y, STYLE_DIM, drawing->table->columns[i].unit);
 }
 
-static void draw_row(const struct drawing *drawing, int item, int y)
+/* A number that is cut short is of no use. */
+static void make_room(struct drawing *drawing, int column, const char *number)
+{
+	int width = canvas_measure(drawing->canvas, number);
+
+	if (width < drawing->spans[column].width || width <= drawing->table->columns[column].width)
+		return;
+	drawing->table->columns[column].width = width;
+	drawing->outgrown = true;
+}
+
+static void draw_row(struct drawing *drawing, int item, int y)
 {
 	const struct table *table = drawing->table;
 
@@ -117,6 +133,8 @@ static void draw_row(const struct drawing *drawing, int item, int y)
 					   cell.share);
 			continue;
 		}
+		if (table->columns[i].kind == COLUMN_NUMBER)
+			make_room(drawing, i, cell.text);
 		end = put_aligned(drawing, i, y, cell.style, cell.text);
 		canvas_repeat(drawing->canvas, end, y, cell.style, (uint32_t)cell.suffix, cell.suffix != 0);
 	}
@@ -126,7 +144,7 @@ static void draw_caption(const struct drawing *drawing, int y)
 {
 	const struct table *table = drawing->table;
 	struct canvas *canvas = drawing->canvas;
-	char left[256], right[96];
+	char left[256], right[96], order[64] = "";
 	int length = 0, end;
 
 	if (table->page < table->n_rows)
@@ -134,8 +152,10 @@ static void draw_caption(const struct drawing *drawing, int y)
 				  table->top + table->page, table->n_rows);
 	snprintf(right + length, sizeof right - (size_t)length, "%s",
 		 table->clipped || table->skipped_columns ? " [ ] more columns " : "");
-	snprintf(left, sizeof left, " %s%s%s%s%s%s%s ", table->n_rows ? "" : "no ", table->noun,
-		 *table->find ? " matching \"" : "", table->find, *table->find ? "\"" : "",
+	if (table->ranking)
+		snprintf(order, sizeof order, ", by %s%s", table->ranking, arrow_of(table));
+	snprintf(left, sizeof left, " %s%s%s%s%s%s%s%s ", table->n_rows ? "" : "no ", table->noun,
+		 *table->find ? " matching \"" : "", table->find, *table->find ? "\"" : "", order,
 		 table->remark ? ", " : "", table->remark ? table->remark : "");
 	canvas_repeat(canvas, 0, y, STYLE_DIM, L'─', canvas->width);
 	end = canvas_fit(canvas, 2, y, canvas->width - 2, *table->find ? STYLE_BOLD : STYLE_DIM, left);
@@ -145,15 +165,13 @@ static void draw_caption(const struct drawing *drawing, int y)
 		canvas_right(canvas, canvas->width - 2, y, STYLE_DIM, right);
 }
 
-void table_draw(struct table *table, struct canvas *canvas, struct area area)
+/* False if a column turned out to be too narrow. */
+static bool draw_once(struct table *table, struct canvas *canvas, struct area area)
 {
 	struct drawing drawing = { .table = table, .canvas = canvas };
 	int y = area.top, end = area.top + area.height, fixed;
 	bool captioned = scrolls(table) && area.height >= 6;
 
-	if (area.height < 1)
-		return;
-	table_refresh(table);
 	place_columns(&drawing);
 	if (area.height > 1)
 		draw_headings(&drawing, y++);
@@ -174,4 +192,15 @@ void table_draw(struct table *table, struct canvas *canvas, struct area area)
 		if (table->has_cursor && row == table->cursor)
 			canvas_restyle(canvas, y, STYLE_CURSOR);
 	}
+	return !drawing.outgrown;
+}
+
+void table_draw(struct table *table, struct canvas *canvas, struct area area)
+{
+	if (area.height < 1)
+		return;
+	table_refresh(table);
+	while (!draw_once(table, canvas, area))
+		for (int y = area.top; y < area.top + area.height; y++)
+			canvas_repeat(canvas, 0, y, STYLE_PLAIN, ' ', canvas->width);
 }

@@ -116,6 +116,15 @@ void ui_recount(struct ui *ui)
 		live_sample_soon(session->live);
 }
 
+enum view_id ui_view_id(const struct ui *ui)
+{
+	enum view_id id = VIEW_CORES;
+
+	while (ui->views[id] != ui->view)
+		id++;
+	return id;
+}
+
 void ui_switch(struct ui *ui, enum view_id id, struct place focus)
 {
 	struct view *view = ui->views[id];
@@ -124,6 +133,7 @@ void ui_switch(struct ui *ui, enum view_id id, struct place focus)
 		return;
 	if (ui->view && ui->view->type->leave)
 		ui->view->type->leave(ui->view);
+	ui->origin = ui->view ? ui_view_id(ui) : id;
 	ui->view = view;
 	ui->focus = focus;
 	ui->help_top = 0;
@@ -213,9 +223,10 @@ void ui_note_missing(struct ui *ui, const char *what, enum reason reason)
 		ui_note(ui, "%s is missing: %s", what, reason_text(reason));
 }
 
-void ui_format(struct ui *ui, enum unit unit, const struct cell *value, struct table_cell *cell)
+void ui_format(struct ui *ui, const struct display_format *format, const struct cell *value,
+	       struct table_cell *cell)
 {
-	display_value(cell->digits, unit, value);
+	display_cell(cell->digits, format, value);
 	cell->text = cell->digits;
 	cell->suffix = display_suffix(value);
 	cell->style = value->missing ? STYLE_DIM : cell->style;

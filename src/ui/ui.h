@@ -28,6 +28,7 @@ struct ui {
 	const struct frame *frame; /* the one to show; NULL until the first sample */
 	bool in_history; /* it is not that of the view's latest `sample` call */
 	struct place focus; /* what the user pressed Enter on to come here; otherwise the system */
+	enum view_id origin; /* the view that the user came from */
 
 	/* The rest is the screen's own. */
 	struct view *views[VIEW_COUNT], *view;
@@ -76,12 +77,14 @@ void ui_draw_timeline(struct ui *ui, int y);
 void ui_draw_help(struct ui *ui, struct area area);
 
 /* For views: */
+enum view_id ui_view_id(const struct ui *ui);
 void ui_switch(struct ui *ui, enum view_id view, struct place focus);
 void ui_recount(struct ui *ui);
 void ui_say(struct ui *ui, const char *format, ...) PRINTF_LIKE(2);
 
 /* While drawing: a figure as text, noted for the legend of marks. */
-void ui_format(struct ui *ui, enum unit unit, const struct cell *value, struct table_cell *cell);
+void ui_format(struct ui *ui, const struct display_format *format, const struct cell *value,
+	       struct table_cell *cell);
 
 /* While drawing: a line under the view. The first one given wins. */
 void ui_note(struct ui *ui, const char *format, ...) PRINTF_LIKE(2);

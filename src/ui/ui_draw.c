@@ -22,14 +22,16 @@ struct piece {
 static void place_pieces(const struct canvas *canvas, const struct piece *pieces, struct span *spans,
 			 int count, int gap, int width)
 {
+	int padding = gap - 1; /* the layout leaves one column itself */
+
 	for (int i = 0; i < count; i++) {
 		int columns = canvas_measure(canvas, pieces[i].text) +
 			      (pieces[i].label ? canvas_measure(canvas, pieces[i].label) + 1 : 0);
 
-		spans[i] =
-			(struct span){ .least = columns ? columns + gap : 0, .priority = pieces[i].priority };
+		spans[i] = (struct span){ .least = columns ? columns + padding : 0,
+					  .priority = pieces[i].priority };
 	}
-	layout_spans(spans, count, width + gap);
+	layout_spans(spans, count, width + padding);
 }
 
 static void draw_title(struct ui *ui, int y)

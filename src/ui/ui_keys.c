@@ -44,10 +44,8 @@ static void prompt_key(struct ui *ui, int key)
 
 static bool switch_key(struct ui *ui, int key)
 {
-	int id = 0;
+	int id = ui_view_id(ui);
 
-	while (ui->views[id] != ui->view)
-		id++;
 	if (key >= '1' && key < '1' + VIEW_COUNT)
 		id = key - '1';
 	else if (key == PRESS_TAB || key == PRESS_BACK_TAB)

@@ -133,18 +133,18 @@ static void draw(struct view *view, struct area area)
 static const struct hint hints[] = {
 	{ "s", "Sort", NULL },
 	{ "g", "Group", "Group by CPU, core, core type, L3 cache, NUMA node or socket; G goes back" },
-	{ "/", "Find", NULL },
+	{ "/", "Find", GRID_FIND_HELP },
 	{ "c", "Columns", "Other columns: caches, then top-down. They may need more counters." },
 	{ "Enter", NULL, "The tasks on the CPUs under the cursor" },
-	{ "P M N", NULL, "Sort by busy share, by L3 loss, by number" },
+	{ "P M N", NULL, "Sort by busy share, by cycles lost a second to L3 misses, by number" },
 	{ NULL, NULL, NULL },
 };
 
 const struct view_type view_cores = {
 	.name = "Cores",
 	.about =
-		"How much work each CPU gets done, and how many of its cycles it loses waiting for data. Loss is "
-		"ranked by cycles lost a second, so a busy CPU comes before a nearly idle one. Below 2% busy "
+		"How much work each CPU gets done, and how many of its cycles it loses waiting for data. At first, and "
+		"after M, the order is by cycles lost a second, so a busy CPU comes before a nearly idle one. Below 2% busy "
 		"a CPU's ratios are dimmed, have no bar, and sort last.",
 	.hints = hints,
 	.size = sizeof(struct cores),

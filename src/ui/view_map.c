@@ -1,6 +1,7 @@
 /* The Map view: one cell a CPU, coloured by one metric. */
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/array.h"
 #include "output/selection.h"
@@ -9,6 +10,7 @@
 #include "ui/ui.h"
 
 #define NO_CURSOR (-1)
+#define IDLE_TEXT "idle"
 
 /* The levels are `step` apart from `base`. A step of 0 follows the highest value. */
 struct colouring {
@@ -29,6 +31,7 @@ struct map {
 	struct map_cell *cells;
 	struct colouring colourings[ARRAY_SIZE(usual) + METRIC_LIMIT];
 	struct colouring now; /* the chosen one, with its step */
+	struct display_format format; /* of its values */
 	struct map_layout layout;
 	struct area area; /* of the cells */
 	int cursor, top;
@@ -117,6 +120,19 @@ static int find_highest(const struct map *map)
 	return found;
 }
 
+static int widest_value(const struct map *map)
+{
+	int widest = larger(map->format.width, (int)strlen(IDLE_TEXT));
+
+	for (int i = 0; i < map->n_cells; i++) {
+		struct cell value = value_at(map, SCOPE_CPU, map->cells[i].cpu);
+		char text[DISPLAY_SIZE];
+
+		widest = larger(widest, display_cell(text, &map->format, &value));
+	}
+	return widest;
+}
+
 static uint32_t symbol_of(const struct canvas *canvas, int level)
 {
 	return (uint32_t)(canvas->unicode ? L"▁▂▄▆█" : L"_:+#@")[level];
@@ -136,7 +152,7 @@ static void draw_cell(struct map *map, int at, int y)
 	struct table_cell text = { 0 };
 
 	ui_note_missing(ui, metric_of(map)->heading, value.missing);
-	ui_format(ui, metric_of(map)->unit, &value, &text);
+	ui_format(ui, &map->format, &value, &text);
 	canvas_repeat(&ui->canvas, cell->x, y, style,
 		      tiled					    ? ' ' :
 		      !faint					    ? symbol_of(&ui->canvas, level) :
@@ -156,7 +172,7 @@ static void draw_cell(struct map *map, int at, int y)
 	}
 	/* Dimming alone would not tell them apart on every terminal. */
 	if (faint && !value.missing)
-		text = (struct table_cell){ .text = "idle", .suffix = ' ' };
+		text = (struct table_cell){ .text = IDLE_TEXT, .suffix = ' ' };
 	canvas_right(&ui->canvas, end, y, style, text.text);
 	canvas_repeat(&ui->canvas, end, y, style, (uint32_t)text.suffix, 1);
 }
@@ -170,7 +186,7 @@ static int draw_summary(struct map *map, int x, int y, enum scope scope, int ind
 
 	display_place(text.digits, ui->machine, ui->plan, scope, index);
 	x = canvas_text(&ui->canvas, x, y, STYLE_BOLD, text.digits);
-	ui_format(ui, metric_of(map)->unit, &value, &text);
+	ui_format(ui, &map->format, &value, &text);
 	x = canvas_text(&ui->canvas, x + 2, y, STYLE_PLAIN, text.text);
 	return canvas_repeat(&ui->canvas, x, y, STYLE_PLAIN, (uint32_t)text.suffix, 1);
 }
@@ -208,7 +224,7 @@ static void draw_legend(struct map *map, int y)
 		struct cell edge = { .value = map->now.base + map->now.step * larger(1, level) };
 		char text[DISPLAY_SIZE];
 
-		display_value(text, metric_of(map)->unit, &edge);
+		display_cell(text, &map->format, &edge);
 		x = canvas_repeat(canvas, x + 2, y, (enum style)((tiled ? STYLE_TILE : STYLE_HEAT) + level),
 				  tiled ? ' ' : symbol_of(canvas, level), 2);
 		x = canvas_text(canvas, x + 1, y, STYLE_PLAIN, level ? "" : "<");
@@ -276,6 +292,7 @@ static void draw(struct view *view, struct area area)
 	if (!ui->frame)
 		return;
 	map->now = map->colourings[map->chosen];
+	map->format = display_column_format(ui->frame, map->now.id);
 	highest = find_highest(map);
 	if (!map->now.step) {
 		double value =
@@ -284,8 +301,8 @@ static void draw(struct view *view, struct area area)
 		map->now.step = scale_round_up(fmax(value, 1e-3) / HEAT_LEVELS);
 	}
 	map->area = (struct area){ area.top + legend, area.height - legend - detail };
-	map->layout = map_lay_out(ui->machine, map->cells, map->n_cells, display_width(metric_of(map)->unit),
-				  ui->canvas.width, map->area.height);
+	map->layout = map_lay_out(ui->machine, map->cells, map->n_cells, widest_value(map), ui->canvas.width,
+				  map->area.height);
 	if (map->layout.height < map->area.height)
 		map->area = (struct area){ map->area.top + 1, map->area.height - 1 };
 	if (legend)

@@ -86,7 +86,9 @@ static void draw(struct view *view, struct area area)
 	ui_note_missing(ui, "PEAK", ui->plan->absent[METRIC_PEAK_SHARE]);
 }
 
-static const struct hint hints[] = { { "s", "Sort", NULL }, { "/", "Find", NULL }, { NULL, NULL, NULL } };
+static const struct hint hints[] = { { "s", "Sort", NULL },
+				     { "/", "Find", GRID_FIND_HELP },
+				     { NULL, NULL, NULL } };
 
 const struct view_type view_memory = {
 	.name = "Memory",

@@ -55,7 +55,7 @@ static void draw(struct view *view, struct area area)
 static const struct hint hints[] = {
 	{ "s", "Sort", NULL },
 	{ "g", "Group", "Group by CPU, core, core type, L3 cache, NUMA node or socket; G goes back" },
-	{ "/", "Find", NULL },
+	{ "/", "Find", GRID_FIND_HELP },
 	{ "Enter", NULL, "The tasks on the CPUs under the cursor" },
 	{ NULL, NULL, NULL },
 };

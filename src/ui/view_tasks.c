@@ -46,13 +46,13 @@ static void write_remark(struct tasks_view *tasks)
 
 static void relist(struct tasks_view *tasks)
 {
-	const struct plan *plan = tasks->view.ui->plan;
+	const struct frame *frame = tasks->view.ui->session->frame;
 	struct task_query query = { TASKS_TOGETHER, is_listed, tasks };
 
 	tasks->grouping = tasks->pid ? TASKS_BY_THREAD : tasks->in_cgroup ? TASKS_BY_PROCESS : tasks->top;
-	task_summary_make(&tasks->total, &tasks->latest, plan, &query);
+	task_summary_make(&tasks->total, &tasks->latest, frame, &query);
 	query.grouping = tasks->grouping;
-	if (!task_summary_make(&tasks->lines, &tasks->latest, plan, &query))
+	if (!task_summary_make(&tasks->lines, &tasks->latest, frame, &query))
 		ui_say(tasks->view.ui, "There is no memory left to list the tasks");
 	tasks->table.n_fixed = tasks->total.n_lines > 0;
 	tasks->table.n_items = tasks->table.n_fixed + tasks->lines.n_lines;
@@ -164,14 +164,16 @@ static bool go_back(struct tasks_view *tasks)
 {
 	struct ui *ui = tasks->view.ui;
 
+	if (!tasks->pid && !tasks->in_cgroup) {
+		if (ui->focus.scope == SCOPE_SYSTEM)
+			return false;
+		ui_switch(ui, ui->origin, (struct place){ 0 });
+		return true;
+	}
 	if (tasks->pid)
 		tasks->pid = 0;
-	else if (tasks->in_cgroup)
-		tasks->in_cgroup = false;
-	else if (ui->focus.scope != SCOPE_SYSTEM)
-		ui->focus = (struct place){ 0 };
 	else
-		return false;
+		tasks->in_cgroup = false;
 	start_over(tasks);
 	return true;
 }
@@ -242,15 +244,15 @@ static void draw(struct view *view, struct area area)
 	} else if (obstacle(tasks)) {
 		canvas_wrap(&ui->canvas, area, 1, area.top + 1, STYLE_PLAIN, obstacle(tasks));
 	} else {
-		table_draw(&tasks->table, &ui->canvas, area);
 		write_note(tasks);
+		table_draw(&tasks->table, &ui->canvas, area);
 	}
 }
 
 static const struct hint hints[] = {
 	{ "s", "Sort", NULL },
 	{ "g", "Cgroups", "Group by cgroup, or stop doing so" },
-	{ "/", "Find", NULL },
+	{ "/", "Find", "Find rows by name, id, user or cgroup; Esc shows all again" },
 	{ "Enter", "Open", "A cgroup's processes, or a process's threads; Esc goes back" },
 	{ "H", NULL, "List the threads of all processes, or stop doing so" },
 	{ "P M N", NULL, "Sort by CPU share, by cycles lost, by id" },

@@ -11,14 +11,28 @@
 
 static void add_text(struct tasks_view *tasks, int id, const char *heading, int width, int most, int priority)
 {
-	table_add_column(&tasks->table,
-			 (struct table_column){ heading, NULL, COLUMN_TEXT, width, most, priority, id });
+	table_add_column(&tasks->table, (struct table_column){ .heading = heading,
+							       .kind = COLUMN_TEXT,
+							       .width = width,
+							       .most = most,
+							       .priority = priority,
+							       .id = id });
 }
 
 static void add_count(struct tasks_view *tasks, int id, const char *heading, int width, int priority)
 {
-	table_add_column(&tasks->table,
-			 (struct table_column){ heading, NULL, COLUMN_NUMBER, width, 0, priority, id });
+	table_add_column(&tasks->table, (struct table_column){ .heading = heading,
+							       .kind = COLUMN_NUMBER,
+							       .width = width,
+							       .priority = priority,
+							       .id = id });
+}
+
+static int figure_width(const struct tasks_view *tasks, const struct metric *metric)
+{
+	if (metric->unit == UNIT_CPUS)
+		return snprintf(NULL, 0, "%d00.0%%", tasks->view.ui->machine->count[SCOPE_CPU]);
+	return metric->unit == UNIT_RATIO ? 5 : 6;
 }
 
 static void add_figure(struct tasks_view *tasks, int column, int priority)
@@ -29,7 +43,12 @@ static void add_figure(struct tasks_view *tasks, int column, int priority)
 
 	if (column != TASK_CPU_SHARE && column != TASK_IPC && !plan_has(plan, id))
 		return;
-	add_count(tasks, column, metric->heading, metric->unit == UNIT_RATIO ? 5 : 6, priority);
+	add_count(tasks, column, metric->heading, figure_width(tasks, metric), priority);
+	/* The CPU share comes from the context switches, so what the plan says of that metric does not apply.
+	 */
+	if (column == TASK_CPU_SHARE)
+		return;
+	tasks->table.columns[tasks->table.n_columns - 1].unsortable = !plan_has(plan, id);
 	tasks->view.metrics.has[id] = true;
 }
 
@@ -124,15 +143,19 @@ static bool is_cold_ratio(const struct tasks_view *tasks, const struct task_line
 static void put_figure(struct tasks_view *tasks, const struct task_line *line, int column,
 		       struct table_cell *cell)
 {
-	const struct metric *metric = task_column_metric(tasks->view.ui->plan, &tasks->latest, column);
+	struct ui *ui = tasks->view.ui;
+	const struct metric *metric = task_column_metric(ui->plan, &tasks->latest, column);
+	struct display_format format = task_column_format(metric);
 
 	if (is_cold_ratio(tasks, line, column))
 		cell->style = STYLE_DIM;
 	else if (column == TASK_L3_LOSS && line->cells[column].value >= HIGH_LOSS &&
 		 cell->style == STYLE_PLAIN)
 		cell->style = scale_severity(METRIC_L3_LOSS, line->cells[column].value);
-	ui_format(tasks->view.ui, metric->unit, &line->cells[column], cell);
-	task_column_display(cell->digits, metric, &line->cells[column]);
+	ui_format(ui, &format, &line->cells[column], cell);
+	/* The headline gives the plan's notice, and the table's note says why counts are unattributed. */
+	if (line->row->kind == TASK_THREAD && !ui->plan->notice.code)
+		ui_note_missing(ui, metric->heading, line->cells[column].missing);
 }
 
 static void put_label(struct tasks_view *tasks, int item, const struct table_column *column,

@@ -194,7 +194,7 @@ static int stop(void **state)
 
 static void group_by(enum task_grouping grouping)
 {
-	assert_true(task_summary_make(&world.summary, &world.table, world.rig.plan,
+	assert_true(task_summary_make(&world.summary, &world.table, world.rig.frame,
 				      &(struct task_query){ .grouping = grouping }));
 }
 
