@@ -5,6 +5,8 @@ libcore_la_SOURCES += \
 	src/base/idlist.c src/base/idlist.h \
 	src/base/suggest.c src/base/suggest.h \
 	src/base/text.c src/base/text.h \
+	src/base/workloads.c src/base/workloads.h \
+	src/frame/checks.c \
 	src/frame/derive.c \
 	src/frame/difference.c \
 	src/frame/formula.h \
@@ -17,6 +19,7 @@ libcore_la_SOURCES += \
 	src/host/sensor.h \
 	src/host/sensors.c src/host/sensors.h \
 	src/machine/discover.c src/machine/discover.h \
+	src/machine/guest.c \
 	src/machine/identity.c \
 	src/machine/kinds.c \
 	src/machine/machine.c src/machine/machine.h \
@@ -30,9 +33,11 @@ libcore_la_SOURCES += \
 	src/metric/scope.h \
 	src/metric/table.c \
 	src/plan/access.c src/plan/access.h \
+	src/plan/account.c src/plan/account.h \
 	src/plan/boxes.c \
 	src/plan/candidates.c \
 	src/plan/catalog.c src/plan/catalog.h \
+	src/plan/census.c src/plan/census.h \
 	src/plan/counters.c src/plan/counters.h \
 	src/plan/fit.c src/plan/fit.h \
 	src/plan/gauges.c \
@@ -40,6 +45,8 @@ libcore_la_SOURCES += \
 	src/plan/packing.c src/plan/packing.h \
 	src/plan/plan.c src/plan/plan.h \
 	src/plan/planner.c src/plan/planner.h \
+	src/plan/powercap.c \
+	src/plan/probe.c src/plan/probe.h \
 	src/plan/recovery.c \
 	src/plan/request.c src/plan/request.h \
 	src/plan/sampler.c src/plan/sampler.h \
@@ -72,9 +79,9 @@ libprogram_a_SOURCES += \
 	src/option_values.c \
 	src/options.c src/options.h \
 	src/program.c src/program.h \
-	src/report/doctor.c \
+	src/report/doctor.c src/report/doctor.h \
+	src/report/doctor_text.c \
 	src/report/list.c \
 	src/report/prose.c src/report/prose.h \
 	src/report/report.h \
-	src/report/selftest.c \
-	src/report/workloads.c src/report/workloads.h
+	src/report/selftest.c

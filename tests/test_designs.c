@@ -106,8 +106,10 @@ static struct scripted *blank(struct script script, const char *vendor, int fami
 
 	script.no_counters = true;
 	scripted = scripted_new(script);
-	snprintf(text, sizeof text, "vendor_id\t: %s\ncpu family\t: %d\nmodel\t: %d\nbogomips\t: 4000.00\n\n",
-		 vendor, family, model);
+	snprintf(
+		text, sizeof text,
+		"vendor_id\t: %s\ncpu family\t: %d\nmodel\t: %d\nmodel name\t: EPYC\nbogomips\t: 4000.00\n\n",
+		vendor, family, model);
 	scripted_file(scripted, text, "/proc/cpuinfo");
 	return scripted;
 }
@@ -171,7 +173,7 @@ TEST(a_new_cpu_of_unknown_type_makes_totals_partial)
 	assert_measured(&rig, SYSTEM, METRIC_CYCLES, 10e9);
 	scripted_set_online(scripted, 3, true);
 	one_second(&rig);
-	assert_missing(&rig, CPU(3), METRIC_CYCLES, REASON_NOT_MEASURED);
+	assert_missing(&rig, CPU(3), METRIC_CYCLES, REASON_NEW_CPU);
 	assert_marked(&rig, SYSTEM, METRIC_CYCLES, 10e9, MARK_PARTIAL, 0.75);
 	rig_stop(&rig);
 }
@@ -253,7 +255,7 @@ TEST(zen_2_s_eight_channels_take_turns_on_four_counters)
 	assert_marked(&rig, SYSTEM, METRIC_TOTAL_BYTES, 72e9, MARK_SCALED, 0.5);
 	assert_missing(&rig, SYSTEM, METRIC_READ_BYTES, REASON_NO_EVENT);
 	assert_measured(&rig, SYSTEM, METRIC_IPC, 1.5);
-	assert_marked(&rig, CPU(1), METRIC_L3_LOSS, 1e6 * 180 / 2e9, MARK_ESTIMATED, 1);
+	assert_marked(&rig, CPU(1), METRIC_L3_LOSS, 1e6 * 120e-9, MARK_ESTIMATED, 1);
 	assert_marked(&rig, CPU(1), METRIC_L2_LOSS, 4e6 * 35 / 2e9, MARK_ESTIMATED, 1);
 	assert_false(scripted->multiplexed);
 	rig_stop(&rig);

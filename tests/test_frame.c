@@ -178,10 +178,6 @@ TEST(traffic_above_the_supposed_peak_withdraws_the_peak)
 	one_second(&rig);
 	assert_missing(&rig, SYSTEM, METRIC_PEAK_SHARE, REASON_PAST_PEAK);
 	assert_measured(&rig, SYSTEM, METRIC_TOTAL_BYTES, 90e9);
-	sampler_withdraw_peak(rig.sampler);
-	rig.scripted->rate = NULL;
-	one_second(&rig);
-	assert_missing(&rig, SYSTEM, METRIC_PEAK_SHARE, REASON_PAST_PEAK);
 	rig_stop(&rig);
 }
 
@@ -216,7 +212,7 @@ TEST(cycle_loss_comes_from_stall_counters_or_is_marked_as_an_estimate)
 	must_run(&rig, scripted_new(script), rig_grid());
 	assert_measured(&rig, CPU(3), METRIC_L3_LOSS, 0.2);
 	rig_stop(&rig);
-	script.model = 0xfe;
+	script.model = 0x1a;
 	must_run(&rig, scripted_new(script), rig_grid());
 	assert_marked(&rig, CPU(3), METRIC_L3_LOSS, 0.09, MARK_ESTIMATED, 1);
 	assert_marked(&rig, SYSTEM, METRIC_L3_LOSS, 13.875e6 * 180 / 15e9, MARK_ESTIMATED, 1);
@@ -227,7 +223,7 @@ static double a_miss_in_100_cycles(const struct scripted *scripted, const char *
 				   double usual)
 {
 	(void)scripted, (void)pmu, (void)cpu;
-	return config == 0x412e || config == 0x4f2e ? 3e7 : usual;
+	return config == 0x10cb ? 3e7 : usual * (config != 0x04cb);
 }
 
 TEST(overlapping_misses_never_lose_more_than_all_cycles)
@@ -235,7 +231,7 @@ TEST(overlapping_misses_never_lose_more_than_all_cycles)
 	struct script script = small_server;
 	struct rig rig;
 
-	script.model = 0xfe;
+	script.model = 0x1a;
 	must_start(&rig, scripted_new(script), rig_grid());
 	rig.scripted->rate = a_miss_in_100_cycles;
 	one_second(&rig);

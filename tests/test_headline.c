@@ -28,6 +28,8 @@ static double core_rate(uint64_t config, int cpu)
 static double rate(const struct scripted *scripted, const char *pmu, uint64_t config, int cpu, double usual)
 {
 	(void)scripted;
+	if (strcmp(pmu, "cpu") == 0 && config == 0x10cb) /* Nehalem's L3 misses */
+		return 1e7;
 	if (strcmp(pmu, "cpu") == 0)
 		return core_rate(config, cpu);
 	if (strstr(pmu, "imc"))
@@ -102,6 +104,28 @@ TEST(l2_loss_is_named_when_it_is_the_larger)
 	start((struct script){ 0 }, false);
 	fill(load.l2_loss, 4, 0.25);
 	assert_string_equal(after_ms(1000), "Socket 0 loses 25% of its cycles to L2 misses");
+}
+
+TEST(l2_is_not_blamed_for_the_start_of_each_wait_on_memory)
+{
+	start((struct script){ 0 }, false);
+	fill(load.l3_loss, 4, 0.18);
+	fill(load.l2_loss, 4, 0.22);
+	assert_null(strstr(after_ms(1000), "L2"));
+}
+
+TEST(an_estimate_from_stalls_reaches_the_headline_marked)
+{
+	start((struct script){ .is_virtual = true, .model = 0x3f }, false);
+	fill(load.l3_loss, 4, 0.6);
+	assert_string_equal(after_ms(1000), "Socket 0 loses ~65% of its cycles to cache misses");
+}
+
+TEST(an_estimate_from_misses_alone_does_not)
+{
+	start((struct script){ .model = 0x1a }, false);
+	assert_string_equal(after_ms(1000), "The machine is 100% busy at an IPC of 1.00");
+	assert_true(frame_cell(rig.frame, SCOPE_SYSTEM, 0, METRIC_L3_LOSS).value > 0.5);
 }
 
 TEST(one_cpu_is_named_whether_or_not_its_socket_suffers)
@@ -187,6 +211,9 @@ int main(void)
 		CASE(calm_machine_says_how_little_it_loses),
 		CASE(socket_that_loses_most_cycles_wins_over_a_higher_share),
 		CASE(l2_loss_is_named_when_it_is_the_larger),
+		CASE(l2_is_not_blamed_for_the_start_of_each_wait_on_memory),
+		CASE(an_estimate_from_stalls_reaches_the_headline_marked),
+		CASE(an_estimate_from_misses_alone_does_not),
 		CASE(one_cpu_is_named_whether_or_not_its_socket_suffers),
 		CASE(nearly_idle_cpus_never_make_the_headline),
 		CASE(memory_near_its_peak),

@@ -73,8 +73,13 @@ class Json(unittest.TestCase):
     def test_an_unknown_model_gets_architectural_events_and_aliases(self):
         (sample,) = json_samples("0.1", "-i=1", "-all", machine="2x2x2x2,unknown")
         self.assert_figures(sample["sockets"][0], ipc=0.9, l3_hit=0.75, read_bytes_per_s=3e9)
-        self.assertEqual(sample["system"]["estimated"], ["l3_loss", "l2_loss"])
-        self.assertEqual(sample["absent"]["page_hit"], "unknown_model")
+        self.assertEqual([sample["absent"][key] for key in ("l3_loss", "page_hit")], ["unknown_model"] * 2)
+
+    def test_a_peak_that_traffic_has_passed_stays_withdrawn(self):
+        samples = json_samples("0.02", "-i=8", "-show=total_bytes_per_s,peak_share", machine="2x2x2x2,burst")
+        self.assertGreater(samples[0]["system"]["total_bytes_per_s"], 80e9)
+        self.assert_figures(samples[-1]["system"], total_bytes_per_s=9e9)
+        self.assertEqual([sample["system"]["missing"]["peak_share"] for sample in samples], ["past_peak"] * 8)
 
     def test_a_cpu_list_is_labelled_and_leaves_the_other_socket_out(self):
         (sample,) = json_samples("0.1", "-i=1", "-cpus=0-1")
@@ -99,7 +104,7 @@ class Text(unittest.TestCase):
         self.assertEqual(output("1ms", "-i=25", "-nc", "-ns").count("IPC"), 2 + 1)
 
     def test_estimates_and_scaled_values_are_marked(self):
-        self.assertEqual(table(output("0.05", "-i=1", "-show=l3_loss", machine="2x2x2x2,unknown"))["CPU 0 s0"], ["~9%"])
+        self.assertEqual(table(output("0.05", "-i=1", "-show=l3_loss", machine="2x2x2x2,nehalem"))["CPU 0 s0"], ["~9%"])
         self.assertEqual(table(output("0.05", "-i=1", "-show=l3_loss,l2_loss,l2_hit,l3_hit"))["CPU 0 s0"][0], "5%*")
 
     def test_memory_shows_channels(self):

@@ -1,5 +1,6 @@
 """-doctor, -list, -selftest and -help."""
 
+import json
 import os
 import re
 import subprocess
@@ -7,7 +8,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import BUILD, SOURCE, output, run
+from harness import BUILD, SOURCE, json_samples, output, run
+from processors import intel, state
 
 # sysfs trees of real machines, which belong to other projects. See docs/architecture.md.
 DUMPS = Path(os.environ.get("PCMTOP_DUMPS", SOURCE.parent / "shared/dumps"))
@@ -33,20 +35,43 @@ def doctor_on(archive):
 
 
 class Doctor(unittest.TestCase):
-    def test_it_says_what_is_measured(self):
-        report = flat("-doctor")
-        self.assertIn("2 sockets, 4 cores, 8 CPUs", report)
-        self.assertRegex(report, "Measured ipc, l3_loss, l2_loss, util, .*read_bytes_per_s")
+    def test_it_has_a_line_for_each_capability_and_keys_on_request(self):
+        report = output("-doctor", machine="1x1x1x1")
+        self.assertIn("1 socket, 1 core, 1 CPU\n", report)
+        self.assertRegex(report, r"\nIPC +measured\n")
+        self.assertRegex(report, r"\nMemory bandwidth +measured\n")
+        self.assertNotIn("read_bytes_per_s", report)
+        self.assertLess(len(output("-doctor", machine="1x2x1x0,bare").splitlines()), 40)
+        self.assertRegex(output("-doctor", "-all"), r"\nread_bytes_per_s +measured\n")
 
     def test_each_obstacle_has_its_cause_and_fix(self):
         for machine, pattern in {
-            "1x2x1x0,bare": "Missing ipc, .* Why this virtual machine has no hardware counters Fix Turn on",
-            "1x2x1x0,virtual": "Missing read_bytes_per_s, .* Why the hypervisor hides .* bare-metal",
-            "2x2x2x2,denied": "Missing ipc, .*perf_event_paranoid is 2 Fix .*CAP_PERFMON",
-            "2x2x2x0": "Missing read_bytes_per_s, .* Fix modprobe -a intel_uncore",
-            "2x2x2x2,unknown": "unknown model.* Estimated l3_loss, l2_loss .*remote_share, retiring.* no event table",
+            "1x2x1x0,bare": "IPC missing: the hypervisor hides .* Fix Turn on",
+            "1x2x1x0,virtual": "IPC measured .* Memory bandwidth missing: the hypervisor hides .* bare-metal",
+            "2x2x2x2,denied": "tasks denied to this user .* IPC missing: access .*paranoid is 2; .*CAP_PERFMON",
+            "1x2x1x0,bare,denied": "tasks denied to this user .* Fix .*paranoid is 2",
+            "2x2x2x0": "Memory bandwidth missing: the kernel had no PMU .* Fix modprobe -a intel_uncore",
+            "2x2x2x2,unknown": "unknown model.* Cycle loss to L3 missing: pcmtop has no event table",
+            "2x2x2x2,nehalem": "Cycle loss to L3 estimated",
+            "2x2x2x2,watchdog,held": "IPC missing: another program holds the counters .* Fix Stop the program",
         }.items():
             self.assertRegex(flat("-doctor", machine=machine), pattern)
+
+    def test_events_that_count_nothing_are_not_called_measured(self):
+        processor = intel(0x55, {"cycles": 3e9, "instructions": 3e9}).pmu("uncore_imc_0")
+        states = processor.doctor()["metrics"]
+        self.assertEqual([states[key] for key in ("ipc", "l3_loss", "l3_misses_per_s", "read_bytes_per_s", "page_hit")],
+                         ["measured", "silent", "silent", "silent", "silent"])
+
+    def test_json_has_the_state_that_a_run_gives_each_metric(self):
+        for machine, virtual in ("2x2x2x2,watchdog", False), ("1x2x1x0,virtual", True), ("2x2x1x2,nehalem", False):
+            report = json.loads(output("-doctor", "-json", machine=machine))
+            self.assertIs(report["virtual"], virtual)
+            (sample,) = json_samples(0.1, "-i=1", "-all", machine=machine)
+            self.assertGreater(len(report["metrics"]), 60)
+            for key in report["metrics"].keys() & sample["system"].keys():
+                wanted = state(sample, key).replace("idle", "measured")
+                self.assertEqual(report["metrics"][key], wanted, (machine, key))
 
     def test_a_folder_that_is_no_saved_tree_is_refused(self):
         with tempfile.TemporaryDirectory() as folder:
@@ -58,14 +83,14 @@ class Doctor(unittest.TestCase):
     @unittest.skipUnless(DUMPS.is_dir(), "needs the dumps")
     def test_real_topologies(self):
         for name, counts in TOPOLOGIES.items():
-            self.assertIn("%d sockets, %d cores, %d CPUs" % counts, doctor_on(DUMPS / "topology" / name), name)
+            self.assertRegex(doctor_on(DUMPS / "topology" / name), "%d sockets?, %d cores, %d CPUs" % counts, name)
 
     @unittest.skipUnless(DUMPS.is_dir(), "needs the dumps")
     def test_a_real_broadwell_has_its_controllers(self):
         report = doctor_on(DUMPS / "pmu/broadwell-ep-2s.tar.gz")
         self.assertIn("2 sockets, 20 cores, 40 CPUs", report)
         self.assertIn("socket 1: 5 controllers or channels (uncore_imc)", report)
-        self.assertRegex(report, "Measured .*read_bytes_per_s.* Estimated l3_loss, l2_loss Missing .*dram_watts")
+        self.assertRegex(report, "Cycle loss to L3 estimated .* Memory bandwidth measured")
 
 
 class List(unittest.TestCase):
@@ -75,9 +100,8 @@ class List(unittest.TestCase):
         self.assertIn("MEM_LOAD_RETIRED.L3_MISS = cpu/config=0x20d1/ Caveat Demand loads only", listing)
 
     def test_the_same_metric_reads_otherwise_on_another_processor(self):
-        self.assertIn(
-            "Estimate 180 x LONGEST_LAT_CACHE.MISS x min(1,", flat("-list=l3_loss", machine="1x2x1x1,unknown")
-        )
+        listing = flat("-list=l3_loss", machine="1x2x1x1,nehalem")
+        self.assertIn("Estimate 180 x MEM_LOAD_RETIRED.LLC_MISS x min(1,", listing)
 
     def test_patterns_find_aliases(self):
         self.assertIn("uncore_imc/cas_count_read/ event=0x04,umask=0x03", flat("-list=*imc*READ/"))

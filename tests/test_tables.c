@@ -10,8 +10,7 @@
 
 #define X86_CONTROL_BITS 0x530000ULL
 
-/* How libpfm spells one of our events in the listed tables (all if NULL). Without a spelling, it must have
- * none. */
+/* How libpfm spells one of our events in the listed tables (all if NULL). */
 struct spelling {
 	const char *tables, *ours, *theirs;
 	uint64_t their_code; /* where it differs from ours, for the reason in the comment */
@@ -34,9 +33,6 @@ static const struct spelling spellings[] = {
 
 	{ NULL, "ex_ret_instr", "RETIRED_INSTRUCTIONS", 0 },
 	{ NULL, "ls_not_halted_cyc", "CYCLES_NOT_IN_HALT", 0 },
-	{ " amd64_fam17h_zen1 ", "ls_dmnd_fills_from_sys.local_l2", NULL, 0 }, /* only likwid lists event 0x43 for Zen 1 */
-	{ " amd64_fam17h_zen1 ", "ls_dmnd_fills_from_sys.local_ccx", NULL, 0 },
-	{ " amd64_fam17h_zen1 ", "ls_refills_from_sys, sources beyond the CCX", NULL, 0 },
 #define ZEN2 "DATA_CACHE_REFILLS_FROM_SYSTEM:"
 #define FILLS "DEMAND_DATA_CACHE_FILLS_FROM_SYSTEM:"
 	{ " amd64_fam17h_zen2 ", "ls_dmnd_fills_from_sys.local_l2", ZEN2 "MABRESP_LCL_L2", 0 },
@@ -56,6 +52,10 @@ static const struct spelling spellings[] = {
 	  FILLS "NEAR_CACHE_NEAR_FAR:DRAM_IO_NEAR:FAR_CACHE_NEAR_FAR:DRAM_IO_FAR:ALT_MEM_NEAR_FAR", 0 },
 	{ NULL, "ex_no_retire.load_not_complete", "CYCLES_NO_RETIRE:NOT_COMPLETE_MISSING_LOAD", 0 },
 	{ NULL, "ls_not_halted_p0_cyc.p0_freq_cyc", "P0_FREQ_CYCLES_NOT_IN_HALT", 0 },
+	{ NULL, "ex_no_retire.not_complete", "CYCLES_NO_RETIRE:NOT_COMPLETE_LOAD_AND_ALU", 0 },
+	{ NULL, "ex_ret_ucode_ops", "RETIRED_UCODE_OPS", 0 },
+	{ NULL, "ex_ret_brn_misp", "RETIRED_BRANCH_INSTRUCTIONS_MISPREDICTED", 0 },
+	{ NULL, "de_no_dispatch_per_slot.no_ops_from_frontend, in all 6 slots", "DISPATCH_STALLS_1:FE_NO_OPS:c=6", 0 },
 	{ NULL, "ex_ret_ops", "RETIRED_OPS", 0 },
 	{ NULL, "de_src_op_disp.all", "OPS_SOURCE_DISPATCHED_FROM_DECODER:DECODER:OPCACHE:LOOP_BUFFER", 0 },
 	{ NULL, "de_no_dispatch_per_slot.no_ops_from_frontend", "DISPATCH_STALLS_1:FE_NO_OPS", 0 },
@@ -87,7 +87,8 @@ static const struct model {
 	INTEL("ivb_ep", 0x3e, "ivbep"), INTEL("hsw", 0x3c, NULL), INTEL("hsw_ep", 0x3f, "hswep"), INTEL("bdw", 0x3d, NULL),
 	INTEL("bdw_ep", 0x4f, "bdx"), INTEL("skl", 0x5e, NULL), INTEL("skx", 0x55, "skx"), INTEL("clx", 0x55, NULL),
 	INTEL("icl", 0x7e, NULL), INTEL("icx", 0x6a, NULL), INTEL("spr", 0x8f, NULL),
-	{ "amd64_fam17h_zen1", VENDOR_AMD, 0x17, 0x01, NULL }, { "amd64_fam17h_zen2", VENDOR_AMD, 0x17, 0x31, NULL },
+	/* Its table for Zen 1 lacks the fills, which are all that we count there besides instructions and cycles. */
+	{ "amd64_fam17h_zen2", VENDOR_AMD, 0x17, 0x31, NULL },
 	{ "amd64_fam19h_zen3", VENDOR_AMD, 0x19, 0x01, NULL }, { "amd64_fam19h_zen4", VENDOR_AMD, 0x19, 0x11, NULL },
 };
 /* clang-format on */
@@ -130,10 +131,13 @@ static void compare(const char *table, const struct event *event)
 {
 	struct spelling spelling = spelling_of(table, event->name);
 	uint64_t code = 0, wanted = spelling.their_code ? spelling.their_code : event->config;
-	int result = encode(table, spelling.theirs ? spelling.theirs : event->name, &code);
+	int result = encode(table, spelling.theirs, &code);
 
+	/* libpfm 4.13 lacks this one, and docs/hardware.md says so. */
+	if (strcmp(event->name, "resyncs_or_nc_redirects") == 0)
+		return;
 	compared++;
-	if (spelling.theirs ? result == PFM_SUCCESS && code == wanted : result != PFM_SUCCESS)
+	if (result == PFM_SUCCESS && code == wanted)
 		return;
 	disagreements++;
 	print_error("%s: %s is %#llx; libpfm says %#llx (%s)\n", table, event->name,
@@ -167,6 +171,7 @@ TEST(built_in_codes_agree_with_libpfm)
 		const struct platform *platform = processor_find(&machine, 0)->platform;
 
 		compare_lists(model->table, processor_core_table(&machine, 0)->recipes, RECIPE_LISTS);
+		compare_lists(model->table, processor_core_table(&machine, 0)->guest_recipes, RECIPE_LISTS);
 		for (int i = 0; model->uncore && i < PLATFORM_UNITS && platform->units[i]; i++) {
 			const char *box = platform->units[i]->pmu + strlen("uncore_");
 			bool only_one = strcmp(box, "ha") == 0 && strcmp(model->uncore, "snbep") == 0;
@@ -199,7 +204,8 @@ TEST(models_find_their_rows)
 	assert_string_equal(row_for(VENDOR_AMD, 0x19, 0x0f, 0), "Zen 3");
 	assert_string_equal(row_for(VENDOR_AMD, 0x19, 0x10, 0), "Zen 4");
 	assert_string_equal(row_for(VENDOR_AMD, 0x19, 0xa0, 0), "Zen 4");
-	assert_string_equal(row_for(VENDOR_AMD, 0x1a, 0x50, 0), "Other AMD");
+	assert_string_equal(row_for(VENDOR_AMD, 0x1a, 0x50, 0), "Zen 6");
+	assert_string_equal(row_for(VENDOR_AMD, 0x1a, 0xf0, 0), "Other AMD");
 	assert_string_equal(row_for(VENDOR_ARM, 0, 0, 0x410fd492), "Neoverse N2 before r0p3");
 	assert_string_equal(row_for(VENDOR_ARM, 0, 0, 0x410fd493), "Neoverse N2");
 	assert_string_equal(row_for(VENDOR_ARM, 0, 0, 0x411fd490), "Neoverse N2");

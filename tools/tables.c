@@ -22,23 +22,49 @@ static const struct heading socket_headings[] = {
 	{ "Latency", METRIC_MISS_LATENCY }, { "Links", METRIC_LINK_OUT_BYTES }, { NULL, METRIC_NONE },
 };
 
-/* How each row was checked beyond reading the vendor's list: testbed machines, and tables of libpfm4 in test_tables.c. */
+/*
+ * How each row was checked beyond reading the vendor's list: on published counts in test_silicon.py, on testbed machines,
+ * and against tables of libpfm4 in test_tables.c.
+ */
 static const struct evidence {
-	const char *row, *machines;
+	const char *row, *published, *machines;
 	bool libpfm;
 } evidence[] = {
-	{ "Core 2", "core2", true }, { "Nehalem, Westmere", "westmere", true }, { "Nehalem-EX, Westmere-EX", NULL, true },
-	{ "Sandy Bridge", NULL, true }, { "Sandy Bridge-EP", "sandybridge", true }, { "Ivy Bridge", NULL, true },
-	{ "Ivy Bridge-EP", "ivybridge", true }, { "Haswell, Broadwell", NULL, true },
-	{ "Haswell-EP, Broadwell-EP", "haswell, broadwell", true }, { "Skylake to Comet Lake", "skylake-client", true },
-	{ "Skylake-SP, Cascade Lake", "skylake", true }, { "Ice, Tiger, Rocket Lake", "tigerlake", true },
-	{ "Ice Lake-SP, -D", "icelake", true }, { "Sapphire, Emerald Rapids", "sapphire", true },
-	{ "Granite Rapids", "granite", false }, { "Sierra Forest, Grand Ridge", "sierra", false },
-	{ "Alder, Raptor Lake", "alderlake", false }, { "Alder Lake-N", "alderlake-n", false },
-	{ "Meteor Lake, Arrow Lake-U", "meteorlake", false }, { "Lunar Lake", "lunarlake", false },
-	{ "Arrow Lake", "arrowlake", false }, { "Other Intel", "unknown", false },
-	{ "Zen 1", "zen1", true }, { "Zen 2", "zen2", true }, { "Zen 3", "zen3", true }, { "Zen 4", "zen4", true },
-	{ "Zen 5", "zen5", false }, { "Neoverse N1", "QEMU's PMU, for IPC only", false },
+	{ .row = "Core 2", .machines = "core2", .libpfm = true },
+	{ .row = "Nehalem, Westmere", .machines = "westmere", .libpfm = true },
+	{ .row = "Nehalem-EX, Westmere-EX", .libpfm = true },
+	{ .row = "Sandy Bridge", .libpfm = true },
+	{ .row = "Sandy Bridge-EP", .machines = "sandybridge", .libpfm = true },
+	{ .row = "Ivy Bridge", .libpfm = true },
+	{ .row = "Ivy Bridge-EP", .machines = "ivybridge", .libpfm = true },
+	{ .row = "Haswell, Broadwell", .libpfm = true },
+	{ .row = "Haswell-EP, Broadwell-EP", .machines = "haswell, broadwell", .libpfm = true },
+	{ .row = "Skylake to Comet Lake", .machines = "skylake-client", .libpfm = true },
+	{ .row = "Skylake-SP, Cascade Lake", .published = "bandwidth, peak, page hits", .machines = "skylake", .libpfm = true },
+	{ .row = "Ice, Tiger, Rocket Lake", .machines = "tigerlake", .libpfm = true },
+	{ .row = "Ice Lake-SP, -D", .published = "bandwidth, loss", .machines = "icelake", .libpfm = true },
+	{ .row = "Sapphire, Emerald Rapids", .published = "bandwidth, peak, loss, a guest", .machines = "sapphire", .libpfm = true },
+	{ .row = "Granite Rapids", .machines = "granite" },
+	{ .row = "Sierra Forest, Grand Ridge", .machines = "sierra" },
+	{ .row = "Alder, Raptor, Bartlett Lake", .machines = "alderlake" },
+	{ .row = "Alder Lake-N", .machines = "alderlake-n" },
+	{ .row = "Meteor Lake, Arrow Lake-U", .machines = "meteorlake" },
+	{ .row = "Lunar Lake", .machines = "lunarlake" },
+	{ .row = "Arrow Lake", .machines = "arrowlake" },
+	{ .row = "Other Intel", .published = "L3 misses", .machines = "unknown" },
+	{ .row = "Zen 1 EPYC", .machines = "zen1" },
+	{ .row = "Zen 2 EPYC", .published = "bandwidth, peak", .machines = "zen2", .libpfm = true },
+	{ .row = "Zen 2", .libpfm = true },
+	{ .row = "Zen 3 EPYC", .machines = "zen3", .libpfm = true },
+	{ .row = "Zen 3", .published = "that the fabric must not be used", .libpfm = true },
+	{ .row = "Zen 4 EPYC", .published = "bandwidth, peak", .machines = "zen4", .libpfm = true },
+	{ .row = "Zen 4", .libpfm = true },
+	{ .row = "Zen 5 EPYC", .published = "a bound on loss, a guest", .machines = "zen5" },
+	{ .row = "Zen 5", .published = "bandwidth, latency, frontend, backend" },
+	{ .row = "Neoverse N1", .published = "a guest", .machines = "QEMU's PMU, for IPC only" },
+	{ .row = "Neoverse V1", .published = "a guest" },
+	{ .row = "Neoverse N2 before r0p3", .published = "top-down" },
+	{ .row = "Neoverse V2", .published = "loss, Grace's bandwidth" },
 };
 /* clang-format on */
 
@@ -59,8 +85,12 @@ static void print_cell(const struct processor *row, const struct core_table *cor
 		recipe = find_in((const struct recipe *const[]){ msr_recipes }, 1, id);
 	for (int i = 0; !recipe && i < PLATFORM_UNITS && row->platform->units[i]; i++)
 		recipe = find_in(row->platform->units[i]->recipes, UNIT_RECIPE_LISTS, id);
-	if (!recipe)
+	if (!recipe && id == METRIC_ACTIVE_GHZ) /* cycles over busy time */
+		printf(" E |");
+	else if (!recipe)
 		printf(" - |");
+	else if (recipe->flags & RECIPE_BOTH_LOSSES)
+		printf(" S |");
 	else
 		printf(" %s%s%s |", recipe->flags & RECIPE_ESTIMATE ? "E" : "M",
 		       recipe->flags & RECIPE_WITHOUT_SMT ? "*" : "",
@@ -99,12 +129,18 @@ static void print_grid(const char *title, const struct heading *headings)
 	putchar('\n');
 }
 
+static const char *or_dash(const char *text)
+{
+	return text ? text : "-";
+}
+
 static void print_evidence(void)
 {
 	printf("### Models, and how each row was verified\n\n");
-	printf("| Processor | Family: models, in hex | Codes compared with libpfm4 | Modelled hardware |\n|---|---|:-:|---|\n");
+	printf("| Processor | Family: models, in hex | On published counts | On modelled hardware | Codes compared with libpfm4 |\n");
+	printf("|---|---|---|---|:-:|\n");
 	for (const struct processor *row = processors; row < processors + n_processors; row++) {
-		struct evidence found = { NULL, NULL, false };
+		struct evidence found = { 0 };
 
 		for (int i = 0; i < ARRAY_SIZE(evidence); i++)
 			if (strcmp(evidence[i].row, row->name) == 0)
@@ -112,7 +148,8 @@ static void print_evidence(void)
 		printf("| %s | ", row->name);
 		if (row->models)
 			printf("%X: %s", (unsigned)row->family, row->models);
-		printf(" | %s | %s |\n", found.libpfm ? "yes" : "-", found.machines ? found.machines : "-");
+		printf(" | %s | %s | %s |\n", or_dash(found.published), or_dash(found.machines),
+		       found.libpfm ? "yes" : "-");
 	}
 }
 

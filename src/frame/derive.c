@@ -1,30 +1,52 @@
-/* Figures that need more than one group, and the checks of one counter against another. */
+/* Figures that need more than one group. */
 #include "frame/tally.h"
 
-/* So many L3 misses a second, or cycles stalled on them, cannot happen without DRAM reads. */
-#define MANY_MISSES_PER_S 1e6
-#define MANY_STALLS_PER_S 2e8
+/* The scheduler counts in steps of 10 ms, so a shorter busy time is too coarse to divide by. */
+#define LEAST_BUSY_S 0.05
+#define MOST_GHZ 10
 
-static struct tally *tally_of(const struct frame *frame, enum scope scope, int index, enum metric_id id)
+#define CYCLES_TO_L3 35 /* which a miss has spent before the L3 starts to time it */
+
+static bool is_derived(const struct frame *frame, enum metric_id id)
 {
-	return frame->column_of[id] < 0 ? NULL : &frame_row(frame, scope, index)[frame->column_of[id]];
+	return frame->column_of[id] >= 0 && frame->columns[frame->column_of[id]].is_derived;
+}
+
+static enum scope leaf_of(const struct frame *frame, enum metric_id id)
+{
+	return frame->columns[frame->column_of[id]].leaf;
+}
+
+static void offer_clock(struct frame *frame)
+{
+	enum scope leaf = leaf_of(frame, METRIC_ACTIVE_GHZ);
+
+	for (int index = 0; index < frame->machine->count[leaf]; index++) {
+		const struct tally *cycles = frame_tally(frame, leaf, index, METRIC_CYCLES);
+
+		if (cycles && cycles->marks)
+			frame_tally(frame, leaf, index, METRIC_ACTIVE_GHZ)->marks =
+				MARK_OFFERED | MARK_ESTIMATED;
+	}
 }
 
 void derive_offers(struct frame *frame)
 {
+	if (is_derived(frame, METRIC_ACTIVE_GHZ))
+		offer_clock(frame);
 	for (int cpu = 0; frame->column_of[METRIC_C1] >= 0 && cpu < frame->machine->count[SCOPE_CPU]; cpu++)
 		if (frame->plan->measured[cpu])
-			tally_of(frame, SCOPE_CPU, cpu, METRIC_C1)->marks = MARK_OFFERED;
+			frame_tally(frame, SCOPE_CPU, cpu, METRIC_C1)->marks = MARK_OFFERED;
 	for (int socket = 0;
 	     frame->column_of[METRIC_PACKAGE_C0] >= 0 && socket < frame->machine->count[SCOPE_SOCKET];
 	     socket++)
-		tally_of(frame, SCOPE_SOCKET, socket, METRIC_PACKAGE_C0)->marks = MARK_OFFERED;
+		frame_tally(frame, SCOPE_SOCKET, socket, METRIC_PACKAGE_C0)->marks = MARK_OFFERED;
 }
 
 /* What is left of the time when the metric's inputs are taken away. */
 static void derive_remainder(struct frame *frame, enum scope scope, int index, enum metric_id id)
 {
-	struct tally *rest = tally_of(frame, scope, index, id);
+	struct tally *rest = frame_tally(frame, scope, index, id);
 	uint64_t counted = WHOLE;
 	double left = 1;
 
@@ -52,67 +74,98 @@ static void derive_remainder(struct frame *frame, enum scope scope, int index, e
 					REASON_NONE };
 }
 
-static void convert_latency(struct frame *frame, int socket)
+/* Cycles over busy time, where no event counts the time. */
+static void derive_clock(struct frame *frame, enum scope scope, int index)
 {
-	struct tally *latency = tally_of(frame, SCOPE_SOCKET, socket, METRIC_MISS_LATENCY);
-	struct cell clock = frame_cell(frame, SCOPE_SOCKET, socket, METRIC_UNCORE_GHZ);
+	struct tally *clock = frame_tally(frame, scope, index, METRIC_ACTIVE_GHZ);
+	struct cell cycles = frame_cell(frame, scope, index, METRIC_CYCLES);
+	struct cell busy = frame_cell(frame, scope, index, METRIC_UTIL);
+	double busy_s = scope == SCOPE_CPU ? busy.value * frame->seconds : busy.numerator;
+	bool in_ticks = frame->plan->target.kind == TARGET_MACHINE;
+
+	if (!(clock->marks & MARK_OFFERED))
+		return;
+	if (cycles.missing || busy.missing) {
+		clock->parts = scope != SCOPE_CPU || frame->machine->cpus[index].online;
+		clock->reason = cycles.missing ? cycles.missing : busy.missing;
+		return;
+	}
+	clock->parts = 1;
+	clock->counted = (uint64_t)(cycles.coverage * WHOLE);
+	clock->marks |= cycles.marks & MARK_SCALED;
+	if (cycles.marks & MARK_PARTIAL)
+		clock->reason = REASON_UNREADABLE;
+	if (in_ticks && busy_s < LEAST_BUSY_S)
+		return;
+	clock->numerator = cycles.numerator / 1e9;
+	clock->denominator = busy_s;
+	if (clock->numerator > MOST_GHZ * busy_s)
+		tally_void(clock, REASON_IMPLAUSIBLE);
+}
+
+static double miss_cycles_of(const struct tally *latency)
+{
+	return latency->numerator > 0 && latency->denominator > 0 ?
+		       CYCLES_TO_L3 + latency->numerator / latency->denominator :
+		       0;
+}
+
+void derive_miss_cycles(struct frame *frame)
+{
+	int sockets = frame->machine->count[SCOPE_SOCKET];
+	struct tally system = { 0 };
+
+	for (int socket = 0; socket < sockets; socket++) {
+		const struct tally *latency = frame_tally(frame, SCOPE_SOCKET, socket, METRIC_MISS_LATENCY);
+
+		if (!latency)
+			return;
+		frame->miss_cycles[socket] = miss_cycles_of(latency);
+		tally_add(&system, latency, COMBINE_RATIO);
+	}
+	frame->miss_cycles[sockets] = miss_cycles_of(&system);
+}
+
+static void convert_latency(struct frame *frame, int socket, enum metric_id clock_id)
+{
+	struct tally *latency = frame_tally(frame, SCOPE_SOCKET, socket, METRIC_MISS_LATENCY);
+	struct cell clock = frame_cell(frame, SCOPE_SOCKET, socket, clock_id);
 
 	if (clock.value > 0)
 		latency->numerator /= clock.value;
 	else if (latency->counted)
-		*latency = (struct tally){ .parts = latency->parts,
-					   .reason = clock.missing ? clock.missing : REASON_SILENT };
+		tally_void(latency, clock.missing ? clock.missing : REASON_SILENT);
+}
+
+static void convert_latencies(struct frame *frame)
+{
+	unsigned flags = frame->columns[frame->column_of[METRIC_MISS_LATENCY]].flags;
+
+	for (int socket = 0; socket < frame->machine->count[SCOPE_SOCKET]; socket++) {
+		if (flags & RECIPE_UNCORE_CLOCKS)
+			convert_latency(frame, socket, METRIC_UNCORE_GHZ);
+		else if (flags & RECIPE_CORE_CLOCKS)
+			convert_latency(frame, socket, METRIC_ACTIVE_GHZ);
+	}
 }
 
 void derive_parts(struct frame *frame)
 {
-	int latency = frame->column_of[METRIC_MISS_LATENCY];
+	const struct machine *machine = frame->machine;
 
-	for (int cpu = 0; frame->column_of[METRIC_C1] >= 0 && cpu < frame->machine->count[SCOPE_CPU]; cpu++)
-		derive_remainder(frame, SCOPE_CPU, cpu, METRIC_C1);
-	for (int socket = 0; socket < frame->machine->count[SCOPE_SOCKET]; socket++) {
-		if (frame->column_of[METRIC_PACKAGE_C0] >= 0)
+	if (is_derived(frame, METRIC_ACTIVE_GHZ))
+		for (int index = 0; index < machine->count[leaf_of(frame, METRIC_ACTIVE_GHZ)]; index++)
+			derive_clock(frame, leaf_of(frame, METRIC_ACTIVE_GHZ), index);
+	if (frame->column_of[METRIC_C1] >= 0)
+		for (int cpu = 0; cpu < machine->count[SCOPE_CPU]; cpu++)
+			derive_remainder(frame, SCOPE_CPU, cpu, METRIC_C1);
+	if (frame->column_of[METRIC_PACKAGE_C0] >= 0)
+		for (int socket = 0; socket < machine->count[SCOPE_SOCKET]; socket++)
 			derive_remainder(frame, SCOPE_SOCKET, socket, METRIC_PACKAGE_C0);
-		if (latency >= 0 && frame->columns[latency].flags & RECIPE_UNCORE_CLOCKS)
-			convert_latency(frame, socket);
-	}
 }
 
-static bool exceeds(const struct frame *frame, enum metric_id id, double per_second)
+void derive_sockets(struct frame *frame)
 {
-	const struct tally *tally = tally_of(frame, SCOPE_SYSTEM, 0, id);
-
-	return tally && tally->numerator > per_second * frame->seconds;
-}
-
-static bool memory_is_silent(const struct frame *frame)
-{
-	enum metric_id reads =
-		frame->column_of[METRIC_READ_BYTES] >= 0 ? METRIC_READ_BYTES : METRIC_TOTAL_BYTES;
-	const struct tally *traffic = tally_of(frame, SCOPE_SYSTEM, 0, reads);
-
-	return traffic && traffic->counted && !traffic->reason && traffic->numerator == 0 &&
-	       !frame->machine->other_memory &&
-	       (exceeds(frame, METRIC_L3_MISSES, MANY_MISSES_PER_S) ||
-		exceeds(frame, METRIC_L3_LOSS, MANY_STALLS_PER_S));
-}
-
-void derive_totals(struct frame *frame)
-{
-	bool silent = memory_is_silent(frame);
-	int peak = frame->column_of[METRIC_PEAK_SHARE];
-
-	for (int column = 0; column < frame->n_columns; column++)
-		frame->columns[column].withheld =
-			silent && frame->columns[column].leaf == SCOPE_CHANNEL ? REASON_SILENT : REASON_NONE;
-	if (peak < 0)
-		return;
-	/* Some firmware gives MHz where MT/s belongs. A scaled count can overshoot, so it proves nothing. */
-	for (int socket = 0; socket < frame->machine->count[SCOPE_SOCKET]; socket++) {
-		const struct tally *tally = &frame_row(frame, SCOPE_SOCKET, socket)[peak];
-
-		if (frame->flags & SNAPSHOT_PAST_PEAK ||
-		    (!(tally->marks & MARK_SCALED) && tally->numerator > tally->denominator))
-			frame->columns[peak].withheld = REASON_PAST_PEAK;
-	}
+	if (frame->column_of[METRIC_MISS_LATENCY] >= 0)
+		convert_latencies(frame);
 }

@@ -11,6 +11,10 @@
 #define MOST_CORE_COUNTS_PER_NS 2e3
 #define PLAUSIBLE_SLACK_NS 1e7
 
+/* A cleared 32-bit counter looks like one that has wrapped. Half a DDR5-5600 channel moves 0.35 lines a
+ * nanosecond. */
+#define MOST_RESETTABLE_COUNTS_PER_NS 0.35
+
 /* Cycles or instructions after which a working miss or stall event has surely counted something. */
 #define ENOUGH_WORK 10000000
 
@@ -34,7 +38,7 @@ static enum reason header_fault(uint64_t before, uint64_t after)
 
 	if (later != REASON_NONE)
 		return later;
-	if (earlier != REASON_NONE && earlier != REASON_STANDBY)
+	if (earlier != REASON_NONE && earlier != REASON_STANDBY && earlier != REASON_DEFERRED)
 		return earlier;
 	return header_generation(before) == header_generation(after) ? REASON_NONE : REASON_RESTARTED;
 }
@@ -74,6 +78,9 @@ static struct interval interval_of(const struct frame *frame, int index, const s
 	interval.fault = frame->fault ?
 				 frame->fault :
 				 header_fault(interval.before[WORD_HEADER], interval.after[WORD_HEADER]);
+	/* The counts that the last read missed are in this interval too. */
+	if (header_status(interval.before[WORD_HEADER]) == REASON_DEFERRED)
+		interval.marks = MARK_ESTIMATED;
 	interval.enabled_ns = (double)(int64_t)enabled;
 	interval.running_ns = (double)(int64_t)running;
 	if (!interval.fault && ((enabled | running) >> 62 || !counts_are_plausible(&interval)))
@@ -81,37 +88,86 @@ static struct interval interval_of(const struct frame *frame, int index, const s
 	return interval;
 }
 
-static void scaled_counts(const struct interval *interval, double scale, double seconds,
-			  double values[FORMULA_VALUES])
+static void scaled_counts(const struct frame *frame, const struct interval *interval, double scale,
+			  double seconds, double values[FORMULA_VALUES])
 {
 	for (int slot = 0; slot < interval->shape->n_events; slot++)
 		values[slot] = scale * (double)(int64_t)(interval->after[WORD_VALUES + slot] -
 							 interval->before[WORD_VALUES + slot]);
 	values[SLOT_SECONDS] = seconds;
+	values[SLOT_MISS_CYCLES] =
+		frame->timing_shape < 0 ? 0 : frame_miss_cycles(frame, interval->group->cpu);
+}
+
+static bool has_moved(const struct interval *interval, int slot)
+{
+	return interval->after[WORD_VALUES + slot] != interval->before[WORD_VALUES + slot];
+}
+
+static bool adds_to_numerator(const struct operand *operand)
+{
+	return operand->part == PART_TOP && operand->slot != SLOT_SECONDS && operand->factor > 0;
 }
 
 static bool has_ever_counted(const struct interval *interval, const struct formula *formula)
 {
-	for (const struct operand *operand = formula->operands;
-	     operand < formula->operands + formula->n_operands; operand++)
-		if (operand->part == PART_TOP && operand->slot != SLOT_SECONDS && operand->factor > 0 &&
-		    interval->after[WORD_VALUES + operand->slot])
+	for (int i = 0; i < formula->n_operands; i++) {
+		const struct operand *operand = &formula->operands[i];
+		/* A formula with PLUS may take its first part away from that. */
+		bool adds = adds_to_numerator(operand) ||
+			    (operand->part == PART_PLUS && operand->slot != SLOT_SECONDS);
+
+		if (adds && interval->after[WORD_VALUES + operand->slot])
 			return true;
+	}
 	return false;
 }
 
-/* Some hypervisors, and old energy drivers, let an event open that does not work. */
+static bool has_stopped(const struct interval *interval, const struct formula *formula)
+{
+	for (int i = 0; i < formula->n_operands; i++) {
+		const struct operand *operand = &formula->operands[i];
+
+		if (adds_to_numerator(operand) && interval->after[WORD_VALUES + operand->slot] &&
+		    !has_moved(interval, operand->slot))
+			return true;
+	}
+	return false;
+}
+
+/* For a formula that has come to nothing. Some drivers let an event open that does not work, or stops
+ * working. */
 static bool is_silent(const struct frame *frame, const struct interval *interval,
 		      const struct formula *formula)
 {
+	const struct metric *metric = plan_metric(frame->plan, formula->metric);
 	const struct shape *shape = interval->shape;
+	bool has_counted = has_ever_counted(interval, formula);
+	uint64_t work;
 
-	if (!plan_metric(frame->plan, formula->metric)->never_zero || has_ever_counted(interval, formula))
+	if (!metric->never_zero || (has_counted && !metric->never_stops))
 		return false;
 	if (!shape->per_cpu)
 		return true;
-	return frame->plan->target.kind == TARGET_MACHINE && shape->witness >= 0 &&
-	       interval->after[WORD_VALUES + shape->witness] > ENOUGH_WORK;
+	if (shape->witness < 0 || (frame->plan->target.kind != TARGET_MACHINE && !metric->never_stops))
+		return false;
+	work = interval->after[WORD_VALUES + shape->witness];
+	if (has_counted)
+		work -= interval->before[WORD_VALUES + shape->witness];
+	return work > ENOUGH_WORK;
+}
+
+static bool may_be_hidden(const struct frame *frame, const struct interval *interval,
+			  const struct formula *formula)
+{
+	int never_counted = frame->never_counted[interval->group->shape];
+
+	if (!never_counted)
+		return false;
+	for (int i = 0; i < formula->n_operands; i++)
+		if (never_counted >> formula->operands[i].slot & 1)
+			return true;
+	return false;
 }
 
 static struct tally *tally_of(const struct frame *frame, const struct interval *interval,
@@ -127,12 +183,22 @@ static void add_formula(struct frame *frame, const struct interval *interval, co
 	struct tally *tally = tally_of(frame, interval, formula);
 	struct pair pair = formula_apply(formula, values);
 
+	if (may_be_hidden(frame, interval, formula)) {
+		tally_lack(tally, REASON_HIDDEN);
+		return;
+	}
 	if (pair.numerator <= 0 && is_silent(frame, interval, formula)) {
 		tally_lack(tally, REASON_SILENT);
 		return;
 	}
 	if (formula->flags & RECIPE_IF_USED && !has_ever_counted(interval, formula))
 		pair.denominator = 0;
+	if (interval->shape->scope >= CPU_SCOPES &&
+	    plan_metric(frame->plan, formula->metric)->unit == UNIT_BYTES_PER_S &&
+	    has_stopped(interval, formula)) {
+		tally->marks |= MARK_STOPPED;
+		frame->any_stopped = true;
+	}
 	tally->numerator += pair.numerator;
 	tally->denominator += pair.denominator;
 	tally->counted += counted;
@@ -165,11 +231,6 @@ static bool stays_away(const struct frame *frame, const struct interval *interva
 	       header_status(interval->after[WORD_HEADER]) == REASON_OFFLINE;
 }
 
-static bool has_moved(const struct interval *interval, int slot)
-{
-	return interval->after[WORD_VALUES + slot] != interval->before[WORD_VALUES + slot];
-}
-
 /* Counts that their own clock cannot vouch for. */
 static void weigh_evidence(const struct frame *frame, struct interval *interval, bool of_cgroup)
 {
@@ -189,9 +250,11 @@ static void add_cpu_group(struct frame *frame, struct interval *interval)
 {
 	const struct shape *shape = interval->shape;
 	const struct formula *formulas = frame->plan->formulas + shape->first_formula;
-	/* A cgroup's clock runs only while it is on the CPU, which may be never. */
 	bool of_cgroup = shape->per_cpu && frame->plan->target.kind == TARGET_CGROUP;
-	double span_ns = of_cgroup ? interval->enabled_ns : frame->seconds * NS_PER_S, values[FORMULA_VALUES];
+	/* A clock that leaves time out, as a cgroup's does, must not be stretched to the whole interval. */
+	double span_ns =
+		plan_is_always_enabled(frame->plan, shape) ? frame->seconds * NS_PER_S : interval->enabled_ns;
+	double values[FORMULA_VALUES];
 	bool just_started = header_status(interval->before[WORD_HEADER]) == REASON_STANDBY;
 	uint32_t counted = WHOLE;
 
@@ -205,7 +268,7 @@ static void add_cpu_group(struct frame *frame, struct interval *interval)
 							     (just_started ? span_ns : interval->enabled_ns),
 						     NEARLY_WHOLE) :
 					  WHOLE;
-		scaled_counts(interval, interval->running_ns > 0 ? span_ns / interval->running_ns : 1,
+		scaled_counts(frame, interval, interval->running_ns > 0 ? span_ns / interval->running_ns : 1,
 			      frame->seconds, values);
 	}
 	for (const struct formula *formula = formulas; formula < formulas + shape->n_formulas; formula++) {
@@ -256,7 +319,7 @@ static void add_thread_formula(struct frame *frame, const struct interval *inter
 										 REASON_TAKEN);
 		return;
 	}
-	scaled_counts(interval, counted == WHOLE ? 1 : 1 / coverage, seconds, values);
+	scaled_counts(frame, interval, counted == WHOLE ? 1 : 1 / coverage, seconds, values);
 	add_formula(frame, interval, formula, values, counted);
 }
 
@@ -285,21 +348,86 @@ static void add_thread(struct frame *frame, int first, int end, const struct sna
 		}
 }
 
+/* An event that no trial has seen count is believed from its first count on, wherever that is. */
+static void find_never_counted(struct frame *frame, const struct snapshot *after)
+{
+	const struct plan *plan = frame->plan;
+	bool any = false;
+
+	for (int shape = 0; shape < plan->n_shapes; shape++) {
+		frame->never_counted[shape] = plan->shapes[shape].unproven;
+		any |= plan->shapes[shape].unproven != 0;
+	}
+	if (!any)
+		return;
+	for (const struct group *group = plan->groups; group < plan->groups + plan->n_groups; group++) {
+		const uint64_t *values = after->words + group->offset + WORD_VALUES;
+
+		if (!frame->never_counted[group->shape] ||
+		    header_status(after->words[group->offset]) != REASON_NONE)
+			continue;
+		for (int slot = 0; slot < plan->shapes[group->shape].n_events; slot++)
+			if (values[slot])
+				frame->never_counted[group->shape] &= ~(1 << slot);
+	}
+}
+
+/* A monitor that starts opens every box, so one box that shows a reset stands for all. */
+static bool shows_a_reset(const struct frame *frame, const struct snapshot *before,
+			  const struct snapshot *after)
+{
+	for (int index = 0; index < frame->plan->n_groups; index++) {
+		struct interval interval = interval_of(frame, index, before, after);
+		const struct shape *shape = interval.shape;
+		double values[FORMULA_VALUES];
+
+		if (interval.fault || !shape->n_formulas || !shape->n_events ||
+		    !(frame->plan->formulas[shape->first_formula].flags & RECIPE_RESET_BY_OPEN))
+			continue;
+		scaled_counts(frame, &interval, 1, frame->seconds, values);
+		if (values[0] > MOST_RESETTABLE_COUNTS_PER_NS * interval.running_ns)
+			return true;
+	}
+	return false;
+}
+
+/* Cycle loss needs the latency of misses, so these groups come first. */
+static void add_timing_groups(struct frame *frame, const struct snapshot *before,
+			      const struct snapshot *after)
+{
+	for (int index = 0; index < frame->plan->n_groups; index++) {
+		const struct group *group = &frame->plan->groups[index];
+		struct interval interval;
+
+		if (group->shape != frame->timing_shape || group->cpu < 0)
+			continue;
+		interval = interval_of(frame, index, before, after);
+		add_cpu_group(frame, &interval);
+	}
+	derive_miss_cycles(frame);
+}
+
 HOT void frame_add_groups(struct frame *frame, const struct snapshot *before, const struct snapshot *after)
 {
 	const struct group *groups = frame->plan->groups;
 	int n_groups = frame->plan->n_groups;
 
+	frame->any_stopped = false;
+	frame->was_reset = frame->has_resettable && shows_a_reset(frame, before, after);
+	find_never_counted(frame, after);
+	if (frame->timing_shape >= 0)
+		add_timing_groups(frame, before, after);
 	for (int index = 0, end; index < n_groups; index = end) {
 		end = index + 1;
-		if (groups[index].cpu >= 0) {
+		if (groups[index].cpu < 0) {
+			while (end < n_groups && groups[end].cpu < 0 &&
+			       groups[end].thread == groups[index].thread)
+				end++;
+			add_thread(frame, index, end, before, after);
+		} else if (groups[index].shape != frame->timing_shape) {
 			struct interval interval = interval_of(frame, index, before, after);
 
 			add_cpu_group(frame, &interval);
-			continue;
 		}
-		while (end < n_groups && groups[end].cpu < 0 && groups[end].thread == groups[index].thread)
-			end++;
-		add_thread(frame, index, end, before, after);
 	}
 }

@@ -4,13 +4,14 @@
 
 #include "plan/plan.h"
 
-#define FORMULA_VALUES (SLOT_SECONDS + 1)
+#define FORMULA_VALUES (SLOT_MISS_CYCLES + 1)
 
 struct pair {
 	double numerator, denominator;
 };
 
-/* `values` has each event's count in its slot, and the seconds that they stand for in SLOT_SECONDS. */
+/* `values` has each event's count in its slot, the seconds that they stand for in SLOT_SECONDS, and
+ * SLOT_MISS_CYCLES. */
 static inline struct pair formula_apply(const struct formula *formula, const double values[FORMULA_VALUES])
 {
 	double sums[PART_COUNT] = { 0 };
@@ -18,7 +19,11 @@ static inline struct pair formula_apply(const struct formula *formula, const dou
 
 	for (const struct operand *operand = formula->operands;
 	     operand < formula->operands + formula->n_operands; operand++) {
-		sums[operand->part] += operand->factor * values[operand->slot];
+		double factor = operand->factor;
+
+		if (operand->per_miss && values[SLOT_MISS_CYCLES] > 0)
+			factor = values[SLOT_MISS_CYCLES];
+		sums[operand->part] += factor * values[operand->slot];
 		weighted |= operand->part > PART_BOTTOM;
 	}
 	if (weighted) {

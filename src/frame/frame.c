@@ -18,7 +18,7 @@ static void lack_new_cpus(struct frame *frame)
 
 		for (int i = 0; plan_lacks_cpu(frame->plan, frame->machine, cpu) && i < frame->n_columns; i++)
 			if (frame->columns[i].leaf == SCOPE_CPU && !row[i].marks)
-				tally_lack(&row[i], REASON_NOT_MEASURED);
+				tally_lack(&row[i], REASON_NEW_CPU);
 	}
 }
 
@@ -39,9 +39,12 @@ void frame_compute(struct frame *frame, const struct snapshot *before, const str
 	frame_add_groups(frame, before, after);
 	if (frame->flags & SNAPSHOT_NEW_CPU)
 		lack_new_cpus(frame);
+	check_parts(frame);
 	derive_parts(frame);
-	frame_add_totals(frame);
-	derive_totals(frame);
+	frame_add_sockets(frame);
+	derive_sockets(frame);
+	frame_add_system(frame);
+	check_totals(frame);
 }
 
 static struct cell missing(enum reason reason)
@@ -140,6 +143,23 @@ unsigned frame_offers(const struct frame *frame, enum scope scope, int index, en
 	for (int cpu = frame->first_cpu[scope][index]; cpu >= 0; cpu = frame->next_cpu[scope][cpu])
 		marks |= frame->offered[frame_row(frame, SCOPE_CPU, cpu) + column - frame->tallies];
 	return marks;
+}
+
+double frame_miss_cycles(const struct frame *frame, int cpu)
+{
+	int socket = cpu < 0 ? -1 : frame->machine->cpus[cpu].in[SCOPE_SOCKET];
+
+	return frame->miss_cycles[socket < 0 ? frame->machine->count[SCOPE_SOCKET] : socket];
+}
+
+bool frame_smt_changed(const struct frame *frame)
+{
+	return frame->flags & SNAPSHOT_SMT_CHANGED;
+}
+
+double frame_unseen_share(const struct frame *frame)
+{
+	return snapshot_unseen_share(frame->flags);
 }
 
 const struct machine *frame_machine(const struct frame *frame)

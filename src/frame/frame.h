@@ -43,6 +43,15 @@ struct cell frame_cell(const struct frame *frame, enum scope scope, int index, e
  * estimate. */
 unsigned frame_offers(const struct frame *frame, enum scope scope, int index, enum metric_id id);
 
+/* For formula_apply's SLOT_MISS_CYCLES, on a CPU; or with -1, on any. */
+double frame_miss_cycles(const struct frame *frame, int cpu);
+
+/* Whether SMT has been switched since the machine was discovered, so that its threads_per_core is wrong. */
+bool frame_smt_changed(const struct frame *frame);
+
+/* The share of the target's CPU time that its counters missed, for REASON_UNSEEN; 0 if they missed little. */
+double frame_unseen_share(const struct frame *frame);
+
 const struct machine *frame_machine(const struct frame *frame);
 const struct plan *frame_plan(const struct frame *frame);
 const struct clocks *frame_clocks(const struct frame *frame); /* at the interval's end */

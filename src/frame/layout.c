@@ -7,7 +7,7 @@
 static const enum scope stored_scopes[] = { SCOPE_SYSTEM, SCOPE_SOCKET, SCOPE_CPU, SCOPE_CHANNEL,
 					    SCOPE_LINK };
 
-static int socket_of(const struct frame *frame, enum scope scope, int index)
+int frame_socket_of(const struct frame *frame, enum scope scope, int index)
 {
 	if (scope == SCOPE_CPU)
 		return frame->machine->cpus[index].in[SCOPE_SOCKET];
@@ -28,7 +28,7 @@ static void add_rows(struct frame *frame, enum scope scope)
 			columns[n_columns++] = i;
 	}
 	for (int index = 0; index < places; index++) {
-		int socket = scope == SCOPE_SOCKET ? -1 : socket_of(frame, scope, index);
+		int socket = scope == SCOPE_SOCKET ? -1 : frame_socket_of(frame, scope, index);
 		struct tally *total = socket < 0 ? frame_row(frame, SCOPE_SYSTEM, 0) :
 						   frame_row(frame, SCOPE_SOCKET, socket);
 		const struct tally *row = frame_row(frame, scope, index);
@@ -38,11 +38,15 @@ static void add_rows(struct frame *frame, enum scope scope)
 	}
 }
 
-void frame_add_totals(struct frame *frame)
+void frame_add_sockets(struct frame *frame)
 {
 	add_rows(frame, SCOPE_CPU);
 	add_rows(frame, SCOPE_CHANNEL);
 	add_rows(frame, SCOPE_LINK);
+}
+
+void frame_add_system(struct frame *frame)
+{
 	add_rows(frame, SCOPE_SOCKET);
 }
 
@@ -58,6 +62,10 @@ static void list_columns(struct frame *frame)
 
 		if (!shape && !plan_has(plan, id))
 			continue;
+		column.is_derived = !shape;
+		column.follows_target = plan_follows_target(plan, id);
+		if (shape && formula->flags & RECIPE_CORE_CLOCKS)
+			frame->timing_shape = (int)(shape - plan->shapes);
 		for (; shape; shape = plan_find(plan, id, shape + 1, &formula)) {
 			column.leaf = shape->scope > column.leaf ? shape->scope : column.leaf;
 			column.flags |= formula->flags;
@@ -65,6 +73,9 @@ static void list_columns(struct frame *frame)
 		}
 		if (id == METRIC_C1 || id == METRIC_PACKAGE_C0)
 			column.leaf = id == METRIC_C1 ? SCOPE_CPU : SCOPE_SOCKET;
+		if (id == METRIC_ACTIVE_GHZ && column.is_derived)
+			column.leaf = target_is_tasks(&plan->target) ? SCOPE_SYSTEM : SCOPE_CPU;
+		frame->has_resettable |= (column.flags & RECIPE_RESET_BY_OPEN) != 0;
 		frame->column_of[id] = frame->n_columns;
 		frame->columns[frame->n_columns++] = column;
 	}
@@ -172,7 +183,7 @@ static void mark_empty_sockets(struct frame *frame, enum scope scope)
 		bool empty = true;
 
 		for (int index = 0; index < ports; index++)
-			empty &= socket_of(frame, scope, index) != socket;
+			empty &= frame_socket_of(frame, scope, index) != socket;
 		for (int column = 0; empty && column < frame->n_columns; column++)
 			if (frame->columns[column].leaf == scope)
 				frame_row(frame, SCOPE_SOCKET, socket)[column] = (struct tally){
@@ -190,7 +201,8 @@ static void make_blank(struct frame *frame, size_t cells)
 	mark_empty_sockets(frame, SCOPE_CHANNEL);
 	mark_empty_sockets(frame, SCOPE_LINK);
 	memcpy(frame->blank, frame->tallies, cells * sizeof *frame->blank);
-	frame_add_totals(frame);
+	frame_add_sockets(frame);
+	frame_add_system(frame);
 	for (size_t i = 0; i < cells; i++) {
 		int row = (int)i / frame->n_columns;
 		bool is_total = row < frame->first_row[SCOPE_CPU];
@@ -213,6 +225,7 @@ struct frame *frame_new(const struct machine *machine, const struct plan *plan)
 		return NULL;
 	frame->machine = machine;
 	frame->plan = plan;
+	frame->timing_shape = -1;
 	list_columns(frame);
 	memset(frame->first_row, -1, sizeof frame->first_row);
 	for (size_t i = 0; i < sizeof stored_scopes / sizeof *stored_scopes; i++) {
@@ -227,9 +240,12 @@ struct frame *frame_new(const struct machine *machine, const struct plan *plan)
 	frame->blank = calloc(cells + 1, sizeof *frame->blank);
 	frame->offered = calloc(cells + 1, 1);
 	frame->changing = calloc(cells + 1, sizeof *frame->changing);
+	frame->never_counted = calloc((size_t)plan->n_shapes + 1, sizeof *frame->never_counted);
+	frame->miss_cycles = calloc((size_t)machine->count[SCOPE_SOCKET] + 1, sizeof *frame->miss_cycles);
 	links = frame->first_cpu[0] =
 		calloc((size_t)machine->count[SCOPE_CPU] * 2 * CPU_SCOPES, sizeof *links);
-	if (!frame->tallies || !frame->blank || !frame->offered || !frame->changing || !links) {
+	if (!frame->tallies || !frame->blank || !frame->offered || !frame->changing ||
+	    !frame->never_counted || !frame->miss_cycles || !links) {
 		frame_free(frame);
 		return NULL;
 	}
@@ -246,6 +262,8 @@ void frame_free(struct frame *frame)
 	free(frame->blank);
 	free(frame->offered);
 	free(frame->changing);
+	free(frame->never_counted);
+	free(frame->miss_cycles);
 	free(frame->first_cpu[0]);
 	free(frame);
 }

@@ -41,7 +41,6 @@ struct host {
 	void (*now)(struct host *host, struct clocks *clocks);
 	void (*sleep)(struct host *host, int64_t duration_ns);
 	void (*destroy)(struct host *host);
-	double timer_hz; /* Arm's system counter, else 0 */
 	struct pcmtop_error failure; /* see host_check */
 };
 

@@ -140,16 +140,6 @@ static void destroy(struct host *host)
 	free(host);
 }
 
-static double timer_hz(void)
-{
-	uint64_t hertz = 0;
-
-#ifdef __aarch64__
-	__asm__("mrs %0, cntfrq_el0" : "=r"(hertz));
-#endif
-	return (double)hertz;
-}
-
 static int open_no_counter(struct host *host, struct perf_event_attr *attr, int pid, int cpu, int leader,
 			   unsigned long flags)
 {
@@ -190,7 +180,6 @@ struct host *host_open(const char *sysroot, struct pcmtop_error *error)
 		.now = now,
 		.sleep = sleep_for,
 		.destroy = destroy,
-		.timer_hz = sysroot ? 0 : timer_hz(),
 	};
 	return &self->host;
 }

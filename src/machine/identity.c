@@ -28,7 +28,10 @@ static enum vendor x86_vendor(const char *name)
 {
 	if (strcmp(name, "GenuineIntel") == 0)
 		return VENDOR_INTEL;
-	return strcmp(name, "AuthenticAMD") == 0 ? VENDOR_AMD : VENDOR_OTHER;
+	/* Hygon's processors are licensed from Zen 1, and the kernel drives them as AMD's. */
+	if (strcmp(name, "AuthenticAMD") == 0 || strcmp(name, "HygonGenuine") == 0)
+		return VENDOR_AMD;
+	return VENDOR_OTHER;
 }
 
 static void take_field(struct machine *machine, const char *name, const char *value)
@@ -77,7 +80,7 @@ static void read_arm_clocks(struct host *host, struct machine *machine)
 					    machine->ids[SCOPE_CPU][0]);
 
 	machine->nominal_hz = nominal_mhz > 0 ? (double)nominal_mhz * 1e6 : 0;
-	machine->reference_hz = host->timer_hz;
+	machine->reference_hz = 0;
 }
 
 /* Controllers run all their modules at one speed, so the first filled slot tells. Only root can read it. */
@@ -124,8 +127,10 @@ static bool lends_pmu(struct host *host, const char *module)
 void discover_identity(struct host *host, struct machine *machine)
 {
 	read_cpuinfo(host, machine);
-	if (machine->vendor == VENDOR_ARM)
+	if (machine->vendor == VENDOR_ARM) {
 		read_arm_clocks(host, machine);
+		machine->is_virtual = discover_arm_guest(host);
+	}
 	host_read_text(host, machine->hostname, sizeof machine->hostname, "/proc/sys/kernel/hostname");
 	host_read_text(host, machine->kernel, sizeof machine->kernel, "/proc/sys/kernel/osrelease");
 	text_make_printable(machine->hostname);

@@ -13,10 +13,11 @@ static const struct {
 	uint32_t part;
 	const char *label;
 } arm_parts[] = {
-	{ 0xd03, "Cortex-A53" },  { 0xd05, "Cortex-A55" },  { 0xd07, "Cortex-A57" },
-	{ 0xd08, "Cortex-A72" },  { 0xd0b, "Cortex-A76" },  { 0xd0c, "Neoverse N1" },
-	{ 0xd40, "Neoverse V1" }, { 0xd41, "Cortex-A78" },  { 0xd46, "Cortex-A510" },
-	{ 0xd47, "Cortex-A710" }, { 0xd49, "Neoverse N2" }, { 0xd4f, "Neoverse V2" },
+	{ 0xd03, "Cortex-A53" },    { 0xd05, "Cortex-A55" },  { 0xd07, "Cortex-A57" },
+	{ 0xd08, "Cortex-A72" },    { 0xd0b, "Cortex-A76" },  { 0xd0c, "Neoverse N1" },
+	{ 0xd40, "Neoverse V1" },   { 0xd41, "Cortex-A78" },  { 0xd46, "Cortex-A510" },
+	{ 0xd47, "Cortex-A710" },   { 0xd49, "Neoverse N2" }, { 0xd4f, "Neoverse V2" },
+	{ 0xd83, "Neoverse V3AE" }, { 0xd84, "Neoverse V3" }, { 0xd8e, "Neoverse N3" },
 };
 
 struct listing {

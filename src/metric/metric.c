@@ -30,6 +30,7 @@ const enum metric_id *metric_inputs(enum metric_id id)
 							METRIC_PACKAGE_C8,  METRIC_PACKAGE_C9,
 							METRIC_PACKAGE_C10, METRIC_NONE };
 	static const enum metric_id of_latency[] = { METRIC_UNCORE_GHZ, METRIC_NONE };
+	static const enum metric_id of_clock[] = { METRIC_CYCLES, METRIC_UTIL, METRIC_NONE };
 	static const enum metric_id nothing[] = { METRIC_NONE };
 
 	switch (id) {
@@ -39,7 +40,20 @@ const enum metric_id *metric_inputs(enum metric_id id)
 		return of_package_c0;
 	case METRIC_MISS_LATENCY:
 		return of_latency;
+	case METRIC_ACTIVE_GHZ:
+		return of_clock;
 	default:
 		return nothing;
 	}
+}
+
+void metric_set_add_inputs(struct metric_set *set, bool times_misses)
+{
+	if (times_misses) {
+		set->has[METRIC_ACTIVE_GHZ] |= set->has[METRIC_MISS_LATENCY];
+		set->has[METRIC_MISS_LATENCY] |= set->has[METRIC_L3_LOSS] || set->has[METRIC_L2_LOSS];
+	}
+	FOR_EACH_BUILT_IN(id)
+		if (set->has[id])
+			metric_set_add(set, metric_inputs(id));
 }

@@ -114,6 +114,7 @@ struct metric {
 	unsigned scopes; /* a bit for each scope at which it has a value */
 	bool needs_l3;
 	bool never_zero; /* if its events have never counted, they do not work */
+	bool never_stops; /* nor do they in an interval in which they have not counted */
 };
 
 #define SCOPES_TOTALS (1U << SCOPE_SYSTEM | 1U << SCOPE_SOCKET)
@@ -138,5 +139,8 @@ void metric_set_add(struct metric_set *set, const enum metric_id *list);
 
 /* The other metrics that one may be worked out from, ending in METRIC_NONE. */
 const enum metric_id *metric_inputs(enum metric_id id);
+
+/* Adds the inputs of the set's metrics. `times_misses` is the platform's. */
+void metric_set_add_inputs(struct metric_set *set, bool times_misses);
 
 #endif

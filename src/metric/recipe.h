@@ -36,7 +36,9 @@ struct event {
 	uint64_t counters; /* those it may use; 0 means any general one */
 	enum event_kind kind;
 	bool in_ticks; /* it counts at the reference clock; recipes see seconds */
+	bool rare; /* a few milliseconds of work need not cause it */
 	const struct event *leader; /* must lead its group */
+	const char *msr_twin; /* the msr PMU's alias for the same count, which takes no counter */
 };
 
 enum part {
@@ -53,6 +55,7 @@ struct term {
 	const struct event *event; /* NULL terms are passed over */
 	double factor;
 	bool per_slot; /* multiplied by the core's issue width too */
+	bool per_miss; /* the factor is a miss's latency in ns, until a measured one takes its place */
 };
 
 enum recipe_flag {
@@ -66,7 +69,20 @@ enum recipe_flag {
 	RECIPE_WITHOUT_SMT = 1 << 6,
 	RECIPE_WITH_L3 = 1 << 7,
 	RECIPE_WITHOUT_L3 = 1 << 8,
+	/* Traits: */
+	RECIPE_FROM_STALLS =
+		1 << 9, /* an estimate that rests on counted stalls, so it is fit for a headline */
+	RECIPE_BOTH_LOSSES = 1 << 10, /* l3_loss includes l2_loss, which is then missing */
+	RECIPE_CORE_CLOCKS = 1 << 11, /* the numerator is in core clocks, to be turned into ns */
+	RECIPE_RESET_BY_OPEN = 1 << 12, /* the driver clears the counters whenever anyone opens one */
+	/* Conditions that a plan does not keep: */
+	RECIPE_ON_METAL = 1 << 13,
+	RECIPE_IN_GUEST = 1 << 14,
+	RECIPE_ONE_NODE = 1 << 15, /* each socket is one NUMA node */
 };
+
+#define RECIPE_TRAITS (RECIPE_FROM_STALLS | RECIPE_BOTH_LOSSES | RECIPE_CORE_CLOCKS | RECIPE_RESET_BY_OPEN)
+#define RECIPE_PASSING_CONDITIONS (RECIPE_ON_METAL | RECIPE_IN_GUEST | RECIPE_ONE_NODE)
 
 /* Lists of recipes end in METRIC_NONE. Of several for one metric, the first that the machine can count is
  * taken. */
@@ -80,11 +96,13 @@ struct recipe {
 extern const struct event event_seconds, event_nominal_cycles, event_peak_bytes;
 
 /* clang-format off */
-#define TOP(event, factor) { PART_TOP, event, factor, false }
-#define BOTTOM(event, factor) { PART_BOTTOM, event, factor, false }
-#define TIMES(event, factor) { PART_TIMES, event, factor, false }
-#define OVER(event, factor) { PART_OVER, event, factor, false }
-#define SLOTS(part, event, factor) { part, event, factor, true }
+#define TOP(event, factor) { PART_TOP, event, factor, false, false }
+#define BOTTOM(event, factor) { PART_BOTTOM, event, factor, false, false }
+#define TIMES(event, factor) { PART_TIMES, event, factor, false, false }
+#define OVER(event, factor) { PART_OVER, event, factor, false, false }
+#define PLUS(event, factor) { PART_PLUS, event, factor, false, false }
+#define SLOTS(part, event, factor) { part, event, factor, true, false }
+#define MISSES_OF_NS(part, event, latency_ns) { part, event, latency_ns, false, true }
 
 #define RECIPE(id, recipe_flags, recipe_caveat, ...) \
 	{ .metric = (id), .terms = { __VA_ARGS__ }, .flags = (recipe_flags), .caveat = (recipe_caveat) }
@@ -93,6 +111,7 @@ extern const struct event event_seconds, event_nominal_cycles, event_peak_bytes;
 
 #define RAW(vendor_name, code) { .name = (vendor_name), .config = (code) }
 #define RAW_ON(vendor_name, code, allowed) { .name = (vendor_name), .config = (code), .counters = (allowed) }
+#define RARE(vendor_name, code, allowed) { .name = (vendor_name), .config = (code), .counters = (allowed), .rare = true }
 #define ALIAS(alias) { .name = (alias), .kind = EVENT_ALIAS }
 #define SCALED_ALIAS(alias) { .name = (alias), .kind = EVENT_SCALED_ALIAS }
 #define TICKS_ALIAS(alias) { .name = (alias), .kind = EVENT_ALIAS, .in_ticks = true }

@@ -41,7 +41,10 @@ static void add_sum(struct buffer *text, const char *before, const struct recipe
 		}
 		if (done > 1 || factor < 0)
 			buffer_text(text, factor < 0 ? " - " : " + ");
-		add_term(text, term->event, factor < 0 ? -factor : factor);
+		if (term->per_miss)
+			buffer_printf(text, "the cycles of a miss x %s", term->event->name);
+		else
+			add_term(text, term->event, factor < 0 ? -factor : factor);
 	}
 	buffer_text(text, brackets ? ")" : "");
 }
@@ -61,4 +64,6 @@ void recipe_text(struct buffer *text, const struct recipe *recipe, int width)
 		buffer_text(text, " / seconds");
 	if (recipe->flags & RECIPE_UNCORE_CLOCKS)
 		buffer_text(text, " / uncore_ghz");
+	if (recipe->flags & RECIPE_CORE_CLOCKS)
+		buffer_text(text, " / active_ghz");
 }

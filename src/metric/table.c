@@ -7,7 +7,7 @@
 const struct metric metrics[METRIC_NAMED] = {
 	[METRIC_IPC] = {
 		.key = "ipc", .heading = "IPC", .unit = UNIT_RATIO, .scopes = SCOPES_CPUS,
-		.never_zero = true,
+		.never_zero = true, .never_stops = true,
 		.help = "Instructions retired per unhalted cycle",
 	},
 	[METRIC_L3_LOSS] = {
@@ -18,10 +18,11 @@ const struct metric metrics[METRIC_NAMED] = {
 	[METRIC_L2_LOSS] = {
 		.key = "l2_loss", .heading = "L2LOSS", .unit = UNIT_SHARE, .scopes = SCOPES_CPUS,
 		.never_zero = true,
-		.help = "Share of cycles stalled on a load that missed L2 and hit L3",
+		.help = "Share of cycles stalled on L3 hits, and in the first 55 cycles or so of each L3 miss",
 	},
 	[METRIC_UTIL] = {
 		.key = "util", .heading = "BUSY", .unit = UNIT_SHARE, .scopes = SCOPES_CPUS,
+		.never_zero = true, .never_stops = true,
 		.help = "Share of the time that the CPU was not halted",
 	},
 	[METRIC_ACTIVE_GHZ] = {
@@ -58,7 +59,7 @@ const struct metric metrics[METRIC_NAMED] = {
 	},
 	[METRIC_INSTRUCTIONS] = {
 		.key = "instructions_per_s", .heading = "INSTR", .unit = UNIT_PER_S, .scopes = SCOPES_CPUS,
-		.combine = COMBINE_RATE, .never_zero = true,
+		.combine = COMBINE_RATE, .never_zero = true, .never_stops = true,
 		.help = "Instructions retired",
 	},
 	[METRIC_CYCLES] = {
@@ -68,7 +69,7 @@ const struct metric metrics[METRIC_NAMED] = {
 	},
 	[METRIC_EXEC] = {
 		.key = "exec", .heading = "EXEC", .unit = UNIT_RATIO, .scopes = SCOPES_CPUS,
-		.never_zero = true,
+		.never_zero = true, .never_stops = true,
 		.help = "Instructions per cycle of the nominal clock, idle time included",
 	},
 	[METRIC_FREQ] = {
@@ -110,7 +111,7 @@ const struct metric metrics[METRIC_NAMED] = {
 	},
 	[METRIC_RETIRING] = {
 		.key = "retiring", .heading = "RETIRE", .unit = UNIT_SHARE, .scopes = SCOPES_CPUS,
-		.never_zero = true,
+		.never_zero = true, .never_stops = true,
 		.help = "Share of issue slots that did useful work",
 	},
 	[METRIC_FRONTEND] = {
@@ -199,7 +200,7 @@ const struct metric metrics[METRIC_NAMED] = {
 	},
 	[METRIC_UNCORE_GHZ] = {
 		.key = "uncore_ghz", .heading = "UNCORE", .unit = UNIT_GHZ, .scopes = SCOPES_TOTALS,
-		.never_zero = true,
+		.never_zero = true, .never_stops = true,
 		.help = "Clock rate of the L3 cache and its interconnect",
 	},
 	[METRIC_LINK_OUT_BYTES] = {
@@ -227,12 +228,12 @@ const struct metric metrics[METRIC_NAMED] = {
 	},
 	[METRIC_PACKAGE_WATTS] = {
 		.key = "package_watts", .heading = "PACKAGE", .unit = UNIT_WATTS, .scopes = SCOPES_TOTALS,
-		.combine = COMBINE_RATE, .never_zero = true,
+		.combine = COMBINE_RATE, .never_zero = true, .never_stops = true,
 		.help = "Power drawn by the processor package",
 	},
 	[METRIC_DRAM_WATTS] = {
 		.key = "dram_watts", .heading = "DRAM", .unit = UNIT_WATTS, .scopes = SCOPES_TOTALS,
-		.combine = COMBINE_RATE, .never_zero = true,
+		.combine = COMBINE_RATE, .never_zero = true, .never_stops = true,
 		.help = "Power drawn by DRAM",
 	},
 	[METRIC_CORES_WATTS] = {
@@ -247,7 +248,7 @@ const struct metric metrics[METRIC_NAMED] = {
 	},
 	[METRIC_PLATFORM_WATTS] = {
 		.key = "platform_watts", .heading = "PLATFORM", .unit = UNIT_WATTS, .scopes = SCOPES_SYSTEM_ONLY,
-		.combine = COMBINE_RATE, .never_zero = true,
+		.combine = COMBINE_RATE, .never_zero = true, .never_stops = true,
 		.help = "Power drawn by the whole platform",
 	},
 	[METRIC_C1] = {

@@ -58,7 +58,7 @@ int access_probe(struct catalog *catalog, int cgroup_handle, struct pcmtop_error
 			error_set(error, code, "the kernel cannot count %s as a cgroup", target->cgroup);
 			return error_remedy(
 				error,
-				"name a folder of cgroup v2, with a controller in the root's cgroup.subtree_control");
+				"give -pid with its first process; or, on cgroup v2, enable a controller in the root's cgroup.subtree_control");
 		}
 	} else if (target_is_tasks(target)) {
 		subject = (struct subject){ .pid = target->pid, .cpu_id = -1 };
@@ -71,6 +71,17 @@ int access_probe(struct catalog *catalog, int cgroup_handle, struct pcmtop_error
 	}
 	access->target_errno = is_refusal(code) ? code : 0;
 	return 0;
+}
+
+int access_refusal(struct host *host, int cpu_id)
+{
+	struct subject subject = { .pid = -1, .cpu_id = cpu_id };
+	int code;
+
+	if (cpu_id < 0)
+		subject = (struct subject){ .pid = 0, .cpu_id = -1, .user_only = true };
+	code = try_subject(host, subject);
+	return is_refusal(code) ? code : 0;
 }
 
 static uint64_t own_status(struct host *host, const char *field)

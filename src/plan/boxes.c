@@ -97,12 +97,39 @@ static void add_boxes(struct catalog *catalog, struct offer *offer, const struct
 			add_box(catalog, offer, numbering, box);
 }
 
+struct device_search {
+	const struct uncore_unit *unit;
+	bool found;
+};
+
+static void match_device(void *context, const char *name)
+{
+	struct device_search *search = context;
+
+	for (int i = 0; i < UNIT_DEVICES; i++)
+		if (search->unit->devices[i] && text_starts_with(name, search->unit->devices[i]))
+			search->found = true;
+}
+
+/* Graviton4 has Grace's cores, and must not be told to load Grace's driver. */
+static enum reason why_no_box(const struct catalog *catalog, const struct uncore_unit *unit)
+{
+	struct device_search search = { .unit = unit };
+
+	if (catalog->machine->is_virtual)
+		return REASON_HYPERVISOR;
+	if (!unit->devices[0])
+		return REASON_NO_DRIVER;
+	catalog->host->list(catalog->host, "/sys/bus/platform/devices", match_device, &search);
+	return search.found ? REASON_NO_DRIVER : REASON_NO_EVENT;
+}
+
 static enum reason obstacle_of(const struct catalog *catalog, const struct numbering *numbering)
 {
 	const char *terms = numbering->unit->needed_terms;
 
 	if (numbering->first_box < 0)
-		return catalog->machine->is_virtual ? REASON_HYPERVISOR : REASON_NO_DRIVER;
+		return why_no_box(catalog, numbering->unit);
 	if (terms && pmu_encode(catalog->host, catalog->machine->pmus[numbering->first_box].name, terms,
 				&(struct encoding){ 0 }, &(struct pcmtop_error){ 0 }))
 		return REASON_OLD_KERNEL;
@@ -123,6 +150,7 @@ static void offer_unit(struct catalog *catalog, const struct uncore_unit *unit)
 	if (unit->boxes == BOXES_REST)
 		offer->tier = offer[-1].tier;
 	offer->counters = unit->counters;
+	offer->saturates = unit->saturates;
 	offer->unlimited = unit->counters == 0;
 	if (unit->fabric_channels)
 		offer->channels_per_site = unit->fabric_channels;

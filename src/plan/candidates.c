@@ -61,15 +61,46 @@ static int find_alias(const struct offer *offer, const char *alias)
 	return -1;
 }
 
+#define TWIN_COUNTERS (0xffULL * FIXED_COUNTER(24)) /* places that no real counter has */
+
+/* The slot of the msr PMU's event for the same count, or -1. */
+static int resolve_twin(const struct resolver *resolver, const struct event *event)
+{
+	struct host *host = resolver->catalog->host;
+	struct offer_event twin = { .counters = TWIN_COUNTERS };
+	struct encoding encoding;
+	int slot;
+
+	snprintf(twin.counted.name, sizeof twin.counted.name, "msr/%s/", event->msr_twin);
+	slot = find_alias(resolver->offer, twin.counted.name);
+	if (slot >= 0 || !pmu_alias(host, "msr", event->msr_twin, &encoding))
+		return slot;
+	memcpy(twin.counted.config, encoding.config, sizeof encoding.config);
+	twin.counted.type = (int)host_read_number(host, TYPE_OF_PMU, PMU_FOLDER "/msr/type");
+	if (twin.counted.type < 0)
+		return -1;
+	slot = intern_event(resolver->catalog, resolver->offer, &twin);
+	if (slot >= 0)
+		resolver->offer->twins |= BIT(slot);
+	return slot;
+}
+
 static int resolve_alone(const struct resolver *resolver, const struct event *event, uint64_t leader)
 {
 	struct offer_event resolved = {
 		.counted = { .config = { event->config, event->config1 }, .type = TYPE_OF_PMU },
 		.counters = event->counters ? event->counters : GENERAL_COUNTERS,
 		.leader = leader,
+		.rare = event->rare,
 	};
 	struct encoding encoding;
 
+	if (event->msr_twin && resolver->offer->uses_twins) {
+		int twin = resolve_twin(resolver, event);
+
+		if (twin >= 0)
+			return twin;
+	}
 	TEXT_COPY(resolved.counted.name, event->name);
 	if (resolver->offer->channels_per_site > 1)
 		move_to_channel(&resolved.counted, event->name, resolver->channel);
@@ -117,6 +148,10 @@ static enum reason resolve_term(const struct resolver *resolver, const struct te
 		return REASON_NO_NOMINAL_CLOCK;
 	if (event->kind == EVENT_PEAK_BYTES && (factor *= machine->memory_mts * 1e6 * BUS_BYTES) == 0)
 		return REASON_NO_MEMORY_SPEED;
+	if (term->per_miss && machine->nominal_hz == 0)
+		return REASON_NO_NOMINAL_CLOCK;
+	if (term->per_miss)
+		factor *= machine->nominal_hz / NS_PER_S;
 	if (event->in_ticks && machine->reference_hz == 0)
 		return REASON_NO_NOMINAL_CLOCK;
 	if (event->in_ticks)
@@ -132,7 +167,10 @@ static enum reason resolve_term(const struct resolver *resolver, const struct te
 	if (factor == 0) /* an alias without its scale, or a core of unknown width */
 		return REASON_NO_EVENT;
 	candidate->formula.operands[candidate->formula.n_operands++] =
-		(struct operand){ .part = (uint8_t)term->part, .slot = (uint8_t)slot, .factor = factor };
+		(struct operand){ .part = (uint8_t)term->part,
+				  .slot = (uint8_t)slot,
+				  .per_miss = term->per_miss,
+				  .factor = factor };
 	return REASON_NONE;
 }
 
@@ -143,6 +181,10 @@ static bool suits_machine(const struct catalog *catalog, unsigned flags)
 
 	for (int cpu = 0; !has_l3 && cpu < machine->count[SCOPE_CPU]; cpu++)
 		has_l3 = machine->cpus[cpu].online && !machine->cpus[cpu].lacks_l3;
+	if (flags & (machine->is_virtual ? RECIPE_ON_METAL : RECIPE_IN_GUEST))
+		return false;
+	if (flags & RECIPE_ONE_NODE && machine->count[SCOPE_NODE] > machine->count[SCOPE_SOCKET])
+		return false;
 	return !(flags & (machine->threads_per_core > 1 ? RECIPE_WITHOUT_SMT : RECIPE_WITH_SMT)) &&
 	       !(flags & (has_l3 ? RECIPE_WITHOUT_L3 : RECIPE_WITH_L3));
 }
@@ -181,7 +223,7 @@ void offer_recipes(struct catalog *catalog, struct offer *offer, const char *box
 	for (const struct recipe *recipe = recipes; recipe && recipe->metric; recipe++) {
 		struct candidate candidate = {
 			.formula = { .metric = recipe->metric,
-				     .flags = recipe->flags,
+				     .flags = recipe->flags & ~RECIPE_PASSING_CONDITIONS,
 				     .place_step = channel },
 		};
 		enum reason reason;
@@ -227,7 +269,7 @@ void offer_named_events(struct catalog *catalog, struct offer *offer)
 
 	for (int i = 0; i < request->n_named; i++) {
 		const struct named_event *named = &request->named[i];
-		struct offer_event event = { .counted = named->event };
+		struct offer_event event = { .counted = named->event, .rare = true };
 		struct candidate candidate = { .formula = { .metric = named->column, .n_operands = 1 } };
 		int slot;
 
@@ -240,7 +282,8 @@ void offer_named_events(struct catalog *catalog, struct offer *offer)
 			continue;
 		}
 		candidate.events = BIT(slot) | offer->events[slot].leader;
-		candidate.formula.operands[0] = (struct operand){ PART_TOP, (uint8_t)slot, named->scale };
+		candidate.formula.operands[0] =
+			(struct operand){ .part = PART_TOP, .slot = (uint8_t)slot, .factor = named->scale };
 		snprintf(candidate.formula.text, sizeof candidate.formula.text, "%s / seconds",
 			 named->event.name);
 		add_candidate(catalog, offer, &candidate);

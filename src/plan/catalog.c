@@ -93,6 +93,17 @@ static uint64_t events_of(const struct offer *offer, enum part part)
 	return 0;
 }
 
+/* The kernel takes the msr PMU for software, so its events may join any group. It refuses every exclude bit.
+ */
+static bool can_use_twins(const struct catalog *catalog)
+{
+	const struct machine *machine = catalog->machine;
+
+	if (!machine->watchdog || machine->is_virtual || catalog->twins_refused)
+		return false;
+	return !catalog->access.user_only && !catalog->access.host_only;
+}
+
 static void offer_core(struct catalog *catalog, int kind, int tier)
 {
 	const struct machine *machine = catalog->machine;
@@ -119,10 +130,16 @@ static void offer_core(struct catalog *catalog, int kind, int tier)
 		offer->watchdog = table->cycles->counters ? table->cycles->counters : GENERAL_COUNTERS;
 	if (catalog->issue_width < offer->width)
 		catalog->issue_width = offer->width;
+	/* Arm's firmware decides what some events count, and may leave them at zero. */
+	offer->may_hide = machine->is_virtual || machine->vendor == VENDOR_ARM;
+	offer->uses_twins = table->needs_every_counter && can_use_twins(catalog);
 	/* IPC's recipe names the witnesses, whether or not it is wanted. */
 	catalog->want[METRIC_IPC] = WANT_YES;
 	for (int list = 0; list < RECIPE_LISTS; list++)
 		offer_recipes(catalog, offer, pmu, table->recipes[list], 0);
+	if (machine->is_virtual)
+		for (int list = 0; list < RECIPE_LISTS; list++)
+			offer_recipes(catalog, offer, pmu, table->guest_recipes[list], 0);
 	catalog->want[METRIC_IPC] = ipc_want;
 	offer->witnesses[0] = events_of(offer, PART_BOTTOM);
 	offer->witnesses[1] = events_of(offer, PART_TOP);
@@ -198,6 +215,8 @@ static enum reason default_reason(const struct catalog *catalog, enum metric_id 
 		return catalog->access.machine_errno ? REASON_DENIED : REASON_NOT_MEASURED;
 	if (id == METRIC_CPU_SHARE)
 		return catalog->request->target.kind == TARGET_MACHINE ? REASON_TASKS_ONLY : REASON_DENIED;
+	if (machine->is_virtual && !(metrics[id].scopes >> SCOPE_CPU & 1))
+		return REASON_HYPERVISOR;
 	if (!processor_find(machine, 0)->models)
 		return REASON_UNKNOWN_MODEL;
 	return machine->kinds[0].generic_driver ? REASON_OLD_KERNEL : REASON_NO_EVENT;
@@ -208,10 +227,16 @@ static void take_wants(struct catalog *catalog)
 	const struct request *request = catalog->request;
 
 	memcpy(catalog->want, request->want, sizeof catalog->want);
-	FOR_EACH_BUILT_IN(id)
-		for (const enum metric_id *input = metric_inputs(id); *input; input++)
-			if (catalog->want[*input] < request->want[id])
-				catalog->want[*input] = request->want[id];
+	for (enum want level = WANT_STANDBY; level <= WANT_YES; level++) {
+		struct metric_set needed = { 0 };
+
+		FOR_EACH_BUILT_IN(id)
+			needed.has[id] = request->want[id] == level;
+		metric_set_add_inputs(&needed, catalog->times_misses);
+		FOR_EACH_BUILT_IN(id)
+			if (needed.has[id] && catalog->want[id] < level)
+				catalog->want[id] = (uint8_t)level;
+	}
 	for (int i = 0; i < request->n_named; i++)
 		catalog->want[request->named[i].column] = WANT_YES;
 }
@@ -221,11 +246,13 @@ int catalog_build(struct catalog *catalog, struct pcmtop_error *error)
 	const struct machine *machine = catalog->machine;
 	const struct platform *platform = processor_find(machine, 0)->platform;
 
+	catalog->times_misses = platform->times_misses;
 	take_wants(catalog);
 	catalog->link_name = platform->link_name;
 	offer_cpus(catalog);
 	offer_uncore(catalog, platform);
 	offer_uncore(catalog, processor_power(machine));
+	offer_powercap(catalog);
 	offer_other_pmus(catalog);
 	offer_sensors(catalog);
 	for (enum metric_id id = METRIC_NONE + 1; id < METRIC_LIMIT; id++)

@@ -15,6 +15,7 @@ struct offer_event {
 	uint64_t counters; /* those it may use */
 	uint64_t leader; /* the event that must lead its group, as a set */
 	double scale; /* sysfs's; 0 if it gives none */
+	bool rare; /* a trial cannot show that it is hidden */
 };
 
 /* One way to get a metric. The slots of its operands are the offer's events. */
@@ -47,6 +48,11 @@ struct offer {
 	int held_counters; /* of those, how many a trial found that others hold */
 	uint64_t watchdog; /* the counters that the NMI watchdog may take one of */
 	uint64_t refused; /* the events that the kernel would not open */
+	bool may_hide; /* an event may open and count nothing, so each is put to the test */
+	uint64_t probed, proven,
+		hidden; /* events that were tried on work; that it moved; that it should have */
+	uint64_t twins; /* the events that the msr PMU counts in their place */
+	bool uses_twins, saturates;
 	uint64_t witnesses[2]; /* cycles and instructions, as sets */
 
 	int n_events, n_candidates, n_sites;
@@ -69,6 +75,8 @@ struct catalog {
 	uint8_t want[METRIC_LIMIT]; /* the request's, and the inputs of those metrics */
 	uint8_t absent[METRIC_LIMIT]; /* why a metric has no candidate */
 	bool counts_nothing; /* a trial found the core counters dead */
+	bool twins_refused; /* a trial could not put an msr event in a core group */
+	bool times_misses;
 	bool failed; /* out of memory */
 	int issue_width;
 	const char *link_name;
@@ -104,6 +112,7 @@ void catalog_lacks(struct catalog *catalog, const struct recipe *recipes, enum r
 void offer_on_each_cpu(struct catalog *catalog, const char *pmu, const struct recipe *recipes);
 void offer_uncore(struct catalog *catalog, const struct platform *platform);
 void offer_other_pmus(struct catalog *catalog);
+void offer_powercap(struct catalog *catalog);
 void offer_sensors(struct catalog *catalog);
 
 #endif

@@ -25,6 +25,17 @@ static struct perf_event_attr attr_of(const struct counted_event *event, uint32_
 	};
 }
 
+struct subject counters_thread_subject(const struct plan *plan, const struct shape *shape, int thread)
+{
+	return (struct subject){
+		.pid = thread,
+		.cpu_id = -1,
+		.inherit = plan->target.kind != TARGET_THREAD,
+		.user_only = plan->user_only,
+		.host_only = plan->host_only && shape->kind >= 0,
+	};
+}
+
 int counters_open(struct host *host, const struct counted_event *events, int n_events, uint32_t pmu_type,
 		  const struct subject *subject, int *handles, int *failed_at)
 {

@@ -14,6 +14,9 @@ struct subject {
 	bool user_only, host_only;
 };
 
+/* For one of the threads of a plan's target. */
+struct subject counters_thread_subject(const struct plan *plan, const struct shape *shape, int thread);
+
 /*
  * Opens events as one stopped group. Returns 0; or -errno with nothing left open, and the index of the event
  * that failed in `failed_at`. `handles` has an entry for each event, the leader first.

@@ -5,22 +5,30 @@
 #include "plan/sampler_state.h"
 
 #define READ_ATTEMPTS 8
+#define CHILD_PAUSE_NS (NS_PER_MS / 5)
+#define RENEWAL_COUNT (1ULL << 46) /* a quarter of the way to sticking, which at full speed takes hours */
+
+static bool starts_at_exec(const struct sampler *sampler, int group)
+{
+	const struct group *planned = &sampler->plan->groups[group];
+
+	return planned->cpu < 0 && sampler->plan->target.kind == TARGET_COMMAND &&
+	       sampler->shape_on[planned->shape];
+}
 
 static struct subject subject_of(const struct sampler *sampler, int group, int cpu)
 {
 	const struct plan *plan = sampler->plan;
 	const struct shape *shape = shape_of(sampler, group);
-	struct subject subject = { .pid = -1,
-				   .cpu_id = cpu < 0 ? -1 : sampler->machine->ids[SCOPE_CPU][cpu] };
+	struct subject subject = { .pid = -1, .host_only = plan->host_only && shape->kind >= 0 };
 
-	subject.host_only = plan->host_only && shape->kind >= 0;
 	if (cpu < 0) {
-		subject.pid = plan->groups[group].thread;
-		subject.user_only = plan->user_only;
-		subject.inherit = plan->target.kind != TARGET_THREAD;
-		subject.start_at_exec =
-			plan->target.kind == TARGET_COMMAND && sampler->shape_on[plan->groups[group].shape];
-	} else if (shape->per_cpu && plan->target.kind == TARGET_CGROUP) {
+		subject = counters_thread_subject(plan, shape, plan->groups[group].thread);
+		subject.start_at_exec = starts_at_exec(sampler, group);
+		return subject;
+	}
+	subject.cpu_id = sampler->machine->ids[SCOPE_CPU][cpu];
+	if (shape->per_cpu && plan->target.kind == TARGET_CGROUP) {
 		subject.pid = sampler->watch.cgroup;
 		subject.flags = PERF_FLAG_PID_CGROUP;
 	}
@@ -40,31 +48,58 @@ void group_hold(struct sampler *sampler, int group, enum reason status)
 	held[WORD_HEADER] = header_of(status, sampler->groups[group].generation);
 }
 
-int group_open(struct sampler *sampler, int group, int cpu)
+void group_begin(struct sampler *sampler, int group)
 {
 	const struct shape *shape = shape_of(sampler, group);
 	struct group_state *state = &sampler->groups[group];
-	struct subject subject = subject_of(sampler, group, cpu);
-	int failed_at;
-	int result = counters_open(sampler->host, shape->events, shape->n_events,
-				   sampler->plan->groups[group].type, &subject, state->handles, &failed_at);
 
-	/* A thread that ended before it could be opened has done nothing since. */
-	if (result == -ESRCH && cpu < 0) {
-		group_hold(sampler, group, REASON_NONE);
-		return 0;
-	}
-	if (result)
-		return result;
 	sampler->n_broken -= state->broken;
 	*state = (struct group_state){ .handles = state->handles, .generation = state->generation + 1 };
 	group_hold(sampler, group,
 		   shape->stranded && !sampler->may_multiplex ? REASON_TAKEN : REASON_STANDBY);
-	if (subject.start_at_exec)
+	if (starts_at_exec(sampler, group))
 		state->running = true;
 	else if (sampler->shape_on[sampler->plan->groups[group].shape])
 		group_switch(sampler, group, true);
-	return 0;
+}
+
+static int open_handles(struct sampler *sampler, int group, int cpu)
+{
+	const struct shape *shape = shape_of(sampler, group);
+	struct subject subject = subject_of(sampler, group, cpu);
+	int failed_at;
+
+	return counters_open(sampler->host, shape->events, shape->n_events, sampler->plan->groups[group].type,
+			     &subject, sampler->groups[group].handles, &failed_at);
+}
+
+int group_open(struct sampler *sampler, int group, int cpu)
+{
+	int result = open_handles(sampler, group, cpu);
+
+	if (result == 0)
+		group_begin(sampler, group);
+	return result;
+}
+
+void group_renew_if_due(struct sampler *sampler, int group, const uint64_t *words)
+{
+	struct group_state *state = &sampler->groups[group];
+	uint64_t *carried = words_of(sampler, sampler->carried, group);
+	int n_events = shape_of(sampler, group)->n_events;
+	int cpu = recovery_reader(sampler, group);
+	bool due = false;
+
+	for (int word = WORD_VALUES; word < WORD_VALUES + n_events; word++)
+		due |= words[word] - (state->renewed ? carried[word] : 0) >= RENEWAL_COUNT;
+	if (!due || cpu < 0)
+		return;
+	memcpy(carried, words, size_of(sampler, group));
+	state->renewed = true;
+	counters_close(sampler->host, state->handles, n_events);
+	if (open_handles(sampler, group, cpu) ||
+	    sampler->host->switch_counter(sampler->host, state->handles[0], true))
+		group_close(sampler, group, REASON_UNREADABLE);
 }
 
 void group_close(struct sampler *sampler, int group, enum reason status)
@@ -101,22 +136,40 @@ void group_switch(struct sampler *sampler, int group, bool on)
 		group_close(sampler, group, REASON_UNREADABLE);
 	} else if (!on) {
 		words[WORD_HEADER] = header_of(REASON_STANDBY, state->generation);
-		memcpy(words_of(sampler, sampler->held, group), words, size_of(sampler, group));
+		group_keep(sampler, group, words);
 	}
+}
+
+void group_keep(struct sampler *sampler, int group, const uint64_t *words)
+{
+	memcpy(words_of(sampler, sampler->held, group), words, size_of(sampler, group));
+}
+
+static void add_carried(const struct sampler *sampler, int group, uint64_t *words)
+{
+	const uint64_t *carried = words_of(sampler, sampler->carried, group);
+
+	for (int word = WORD_ENABLED_NS; word < WORD_VALUES + shape_of(sampler, group)->n_events; word++)
+		words[word] += carried[word];
 }
 
 bool group_read(struct sampler *sampler, int group, uint64_t *words)
 {
 	const struct group_state *state = &sampler->groups[group];
 	size_t size = size_of(sampler, group);
-	int attempts = READ_ATTEMPTS;
-	ssize_t length;
+	ssize_t length = 0;
 
-	/* ECHILD: a new child's copy of the group is not whole yet. */
-	do
+	for (int attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
 		length = sampler->host->read_counter(sampler->host, state->handles[0], words,
 						     size + SPARE_WORDS * sizeof *words);
-	while ((length == -ECHILD || length == -EINTR) && --attempts);
+		/* A child that is being born or is ending has only part of the group. */
+		if (length == -ECHILD)
+			sampler->host->sleep(sampler->host, CHILD_PAUSE_NS);
+		else if (length != -EINTR)
+			break;
+	}
+	if (state->renewed)
+		add_carried(sampler, group, words);
 	words[WORD_HEADER] = header_of(REASON_NONE, state->generation);
 	/* When a CPU goes offline its groups are dissolved, and the leader's read comes back short. */
 	return length >= (ssize_t)size;

@@ -20,6 +20,12 @@ struct packing {
 	int n_bins;
 	struct bin bins[BIN_LIMIT];
 	int bin_of[CANDIDATE_LIMIT]; /* -1 for a candidate not taken */
+	bool losses_are_one; /* the recipe taken for l3_loss includes l2_loss */
+};
+
+struct packing_request {
+	uint8_t want[METRIC_LIMIT]; /* enum want */
+	bool may_multiplex;
 };
 
 /*
@@ -27,7 +33,7 @@ struct packing {
  * to, so long as that makes nothing multiplex that did not; otherwise it starts a group. `absent` gets a
  * reason for each wanted metric whose candidates could not be taken.
  */
-void packing_make(struct packing *packing, const struct offer *offer, const uint8_t want[METRIC_LIMIT],
+void packing_make(struct packing *packing, const struct offer *offer, const struct packing_request *request,
 		  uint8_t absent[METRIC_LIMIT]);
 
 #endif

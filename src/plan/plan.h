@@ -11,10 +11,12 @@
 
 #define GROUP_EVENT_LIMIT 16
 #define SLOT_SECONDS GROUP_EVENT_LIMIT /* not an event, but the length of the interval */
+#define SLOT_MISS_CYCLES (SLOT_SECONDS + 1) /* the measured latency of a miss; 0 if there is none */
 
 struct operand {
 	uint8_t part; /* enum part */
 	uint8_t slot; /* the event's position in its group */
+	bool per_miss; /* the factor is an assumed latency, and SLOT_MISS_CYCLES replaces it */
 	double factor;
 };
 
@@ -33,6 +35,7 @@ enum source {
 	SOURCE_COUNTERS,
 	SOURCE_SCHEDULER, /* busy and total ticks from /proc/stat */
 	SOURCE_SENSOR, /* a reading and its limit, not a count: formulas take the later snapshot's values */
+	SOURCE_POWERCAP, /* microjoules from sysfs, which the sampler turns into a count that does not wrap */
 };
 
 /* What all the groups with the same events have in common. */
@@ -44,6 +47,8 @@ struct shape {
 	bool per_cpu; /* it counts one CPU or task alone, and so follows the target */
 	bool fits; /* it runs beside the earlier shapes of its PMU without multiplexing */
 	bool stranded; /* at the start, another program held counters that it needs */
+	bool saturates; /* its counters must be reopened before they reach 2^48 */
+	int unproven; /* a bit for each slot whose event may be hidden: the trial has not seen it count */
 	int witness; /* the slot of cycles or else instructions, which show that the CPU has worked; or -1 */
 	int n_events;
 	struct counted_event events[GROUP_EVENT_LIMIT];
@@ -58,7 +63,7 @@ struct group {
 	/* The rest says where to open it: */
 	int cpu; /* an index; -1 when it follows a thread */
 	int thread;
-	int box; /* an index in the machine's PMUs; for a sensor, its chip's address */
+	int box; /* an index in the machine's PMUs; for a sensor, its chip's address; or a powercap zone */
 	uint32_t type;
 };
 
@@ -77,6 +82,7 @@ struct plan {
 	bool user_only; /* the kernel's work is not counted, for want of privilege */
 	bool host_only; /* the work of KVM guests is not counted */
 	bool chosen; /* as in the request */
+	bool times_misses; /* as in the platform */
 	int issue_width; /* of the widest core; 0 if unknown */
 	char link_name[8]; /* QPI, UPI */
 
@@ -120,17 +126,22 @@ static inline bool plan_has(const struct plan *plan, enum metric_id id)
 	return plan->absent[id] == REASON_NONE;
 }
 
-/* A task's or a cgroup's times advance only while it runs. */
+/*
+ * A task's or a cgroup's times advance only while it runs. Those of a group that leaves guests out may stand
+ * still while a guest has the PMU.
+ */
 static inline bool plan_is_always_enabled(const struct plan *plan, const struct shape *shape)
 {
+	if (plan->host_only && shape->kind >= 0)
+		return false;
 	return !shape->per_cpu || plan->target.kind == TARGET_MACHINE;
 }
 
-/* A CPU that was offline at the start has no counters where there are several core types: its own is unknown.
- */
+/* A CPU that was offline at the start had no known core or type, so it may lack sensors, sleep states or
+ * counters. */
 static inline bool plan_lacks_cpu(const struct plan *plan, const struct machine *machine, int cpu)
 {
-	return plan->measured[cpu] && machine->cpus[cpu].in[SCOPE_KIND] < 0;
+	return plan->measured[cpu] && !machine->cpus[cpu].online;
 }
 
 /* How many places a scope has. */

@@ -65,16 +65,21 @@ static void add_shape(struct planner *planner, struct offer *offer, const struct
 	shape->per_cpu = offer->per_cpu;
 	shape->fits = bin->fits;
 	shape->stranded = bin->stranded;
+	shape->saturates = offer->saturates;
 	shape->witness = -1;
 	for (int i = ARRAY_SIZE(offer->witnesses) - 1; i >= 0; i--)
 		if (bin->events & offer->witnesses[i])
 			shape->witness = slot_in(bin->events, __builtin_ctzll(offer->witnesses[i]));
-	for (int slot = 0; slot < offer->n_events; slot++)
-		if (bin->events & BIT(slot))
-			shape->events[shape->n_events++] = offer->events[slot].counted;
-	/* A cgroup's clock may well stand still, so only a read that shrinks tells that a CPU has gone
+	for (int slot = 0; slot < offer->n_events; slot++) {
+		if (!(bin->events & BIT(slot)))
+			continue;
+		if (offer->may_hide && !(offer->proven & BIT(slot)))
+			shape->unproven |= 1 << shape->n_events;
+		shape->events[shape->n_events++] = offer->events[slot].counted;
+	}
+	/* Where a group's clock may well stand still, only a read that shrinks tells that its CPU has gone
 	 * offline. */
-	if (plan->target.kind == TARGET_CGROUP && shape->per_cpu && shape->n_events == 1)
+	if (!follows_threads(plan, offer) && !plan_is_always_enabled(plan, shape) && shape->n_events == 1)
 		shape->events[shape->n_events++] = hotplug_sentinel;
 	shape->first_formula = plan->n_formulas;
 	for (int index = 0; index < offer->n_candidates && index < CANDIDATE_LIMIT; index++)
@@ -87,14 +92,14 @@ static void add_shape(struct planner *planner, struct offer *offer, const struct
 
 static void add_shapes(struct planner *planner, struct offer *offer)
 {
-	uint8_t want[METRIC_LIMIT];
+	struct packing_request request = { .may_multiplex = planner->catalog->request->may_multiplex };
 	struct packing packing;
 	bool reachable = false;
 
 	for (int id = 0; id < METRIC_LIMIT; id++) {
 		bool given = planner->tier_of[id] != NO_TIER && planner->tier_of[id] != offer->tier;
 
-		want[id] = given ? WANT_NO : planner->catalog->want[id];
+		request.want[id] = given ? WANT_NO : planner->catalog->want[id];
 	}
 	for (int i = 0; i < offer->n_sites; i++)
 		reachable |= planner->plan->measured[offer->sites[i].cpu];
@@ -103,7 +108,7 @@ static void add_shapes(struct planner *planner, struct offer *offer)
 			planner->plan->absent[offer->candidates[i].formula.metric] = REASON_NOT_MEASURED;
 		return;
 	}
-	packing_make(&packing, offer, want, planner->plan->absent);
+	packing_make(&packing, offer, &request, planner->plan->absent);
 	for (int bin = 0; bin < packing.n_bins; bin++)
 		add_shape(planner, offer, &packing, bin);
 }
@@ -225,6 +230,11 @@ static void settle_metrics(struct planner *planner)
 	for (int id = 0; id < METRIC_LIMIT; id++)
 		if (planner->tier_of[id] != NO_TIER)
 			plan->absent[id] = REASON_NONE;
+	/* Without a recipe, the clock rate is cycles over busy time. */
+	if (plan_has(plan, METRIC_CYCLES) && plan_has(plan, METRIC_UTIL))
+		plan->absent[METRIC_ACTIVE_GHZ] = REASON_NONE;
+	else if (!plan_has(plan, METRIC_ACTIVE_GHZ) && !plan_has(plan, METRIC_CYCLES))
+		plan->absent[METRIC_ACTIVE_GHZ] = plan->absent[METRIC_CYCLES];
 	settle_remainder(plan, METRIC_C1, METRIC_C6);
 	settle_remainder(plan, METRIC_PACKAGE_C0, METRIC_PACKAGE_C6);
 	for (int i = 0; i < request->n_named; i++) {
@@ -247,6 +257,7 @@ static void copy_settings(struct plan *plan, const struct catalog *catalog)
 	plan->chosen = catalog->request->chosen;
 	plan->user_only = catalog->access.user_only;
 	plan->host_only = catalog->access.host_only;
+	plan->times_misses = catalog->times_misses;
 	plan->issue_width = catalog->issue_width;
 	TEXT_COPY(plan->link_name, catalog->link_name ? catalog->link_name : "");
 	memcpy(plan->want, catalog->request->want, sizeof plan->want);

@@ -81,8 +81,7 @@ static void take_baseline(struct sampler *sampler, int group)
 		group_close(sampler, group, REASON_UNREADABLE);
 		return;
 	}
-	memcpy(words_of(sampler, sampler->held, group), words,
-	       (WORD_VALUES + (size_t)shape_of(sampler, group)->n_events) * sizeof *words);
+	group_keep(sampler, group, words);
 	state->enabled_ns = words[WORD_ENABLED_NS];
 	state->fresh = false;
 }
@@ -113,8 +112,18 @@ void recovery_open(struct sampler *sampler)
 	for (int cpu = 0; cpu < machine->count[SCOPE_CPU]; cpu++) {
 		if (machine->cpus[cpu].online)
 			idlist_add(&sampler->online, machine->ids[SCOPE_CPU][cpu]);
-		sampler->has_strangers |= machine->cpus[cpu].in[SCOPE_KIND] < 0;
+		sampler->has_strangers |= !machine->cpus[cpu].online;
 	}
+}
+
+static void note_smt(struct sampler *sampler)
+{
+	bool was_on = sampler->machine->threads_per_core > 1;
+	bool is_on = host_read_number(sampler->host, was_on, CPU_FOLDER "/smt/active") > 0;
+
+	sampler->held->flags &= ~(uint64_t)SNAPSHOT_SMT_CHANGED;
+	if (is_on != was_on)
+		sampler->held->flags |= SNAPSHOT_SMT_CHANGED;
 }
 
 void recovery_read_online(struct sampler *sampler)
@@ -127,6 +136,7 @@ void recovery_read_online(struct sampler *sampler)
 	sampler->online = online;
 	sampler->must_retry = true;
 	sampler->sensor_patience = 0; /* a core's sensor comes and goes with its CPUs */
+	note_smt(sampler);
 	sampler->held->flags &= ~(uint64_t)SNAPSHOT_NEW_CPU;
 	for (int cpu = 0; cpu < sampler->machine->count[SCOPE_CPU]; cpu++)
 		if (plan_lacks_cpu(sampler->plan, sampler->machine, cpu) && is_online(sampler, cpu))

@@ -14,6 +14,8 @@
 struct pass {
 	struct snapshot *snapshot;
 	int64_t elapsed_ns; /* since the last pass; 0 if too little to judge by */
+	uint64_t threads_ns; /* for which the target's threads were counted since the last pass */
+	int last_thread;
 	bool any_quiet, any_failed;
 	struct idlist failed_cpus; /* valid if any_failed */
 };
@@ -58,13 +60,11 @@ void sampler_select(struct sampler *sampler, const struct metric_set *extra)
 	struct metric_set wanted = { 0 }, added = { 0 };
 
 	FOR_EACH_METRIC(id, plan) {
-		wanted.has[id] |= plan->want[id] == WANT_YES;
-		added.has[id] |= extra && extra->has[id];
-		if (plan->want[id] == WANT_YES)
-			metric_set_add(&wanted, metric_inputs(id));
-		if (extra && extra->has[id])
-			metric_set_add(&added, metric_inputs(id));
+		wanted.has[id] = plan->want[id] == WANT_YES;
+		added.has[id] = extra && extra->has[id];
 	}
+	metric_set_add_inputs(&wanted, plan->times_misses);
+	metric_set_add_inputs(&added, plan->times_misses);
 	for (int shape = 0; shape < plan->n_shapes; shape++)
 		sampler->shape_on[shape] = shape_is_needed(sampler, &plan->shapes[shape], &wanted, &added);
 	for (int group = 0; group < plan->n_groups; group++)
@@ -76,9 +76,12 @@ static void note_failure(struct sampler *sampler, int group, struct pass *pass)
 {
 	int cpu = sampler->plan->groups[group].cpu;
 
+	/* A thread's group cannot be reopened, and goes on counting. The last counts stand until a read
+	 * succeeds. */
 	if (cpu < 0) {
+		group_copy_held(sampler, group, pass->snapshot);
 		*words_of(sampler, pass->snapshot, group) =
-			header_of(REASON_UNREADABLE, sampler->groups[group].generation);
+			header_of(REASON_DEFERRED, sampler->groups[group].generation);
 		return;
 	}
 	if (!pass->any_failed)
@@ -104,6 +107,20 @@ static bool has_stopped(struct sampler *sampler, int group, const uint64_t *word
 	return !group_read(sampler, group, again) || again[WORD_ENABLED_NS] == words[WORD_ENABLED_NS];
 }
 
+/* All of a thread's groups are enabled for the time that it and its heirs have run, so the first one tells.
+ */
+static void note_thread_time(struct sampler *sampler, int group, struct pass *pass)
+{
+	const uint64_t *words = words_of(sampler, pass->snapshot, group);
+	int thread = sampler->plan->groups[group].thread;
+
+	group_keep(sampler, group, words);
+	if (thread == pass->last_thread)
+		return;
+	pass->last_thread = thread;
+	pass->threads_ns += words[WORD_ENABLED_NS] - sampler->groups[group].enabled_ns;
+}
+
 static void read_counters(struct sampler *sampler, int group, struct pass *pass)
 {
 	const struct shape *shape = shape_of(sampler, group);
@@ -116,6 +133,10 @@ static void read_counters(struct sampler *sampler, int group, struct pass *pass)
 		note_failure(sampler, group, pass);
 		return;
 	}
+	if (sampler->plan->groups[group].cpu < 0)
+		note_thread_time(sampler, group, pass);
+	if (shape->saturates)
+		group_renew_if_due(sampler, group, words);
 	state->enabled_ns = words[WORD_ENABLED_NS];
 	state->fresh = false;
 	if (!always_enabled || shape->witness < 0)
@@ -132,11 +153,14 @@ static void read_counters(struct sampler *sampler, int group, struct pass *pass)
 /* In order: a read may spill into the next group's header, which is written after it. */
 HOT static void read_groups(struct sampler *sampler, struct pass *pass)
 {
+	pass->last_thread = -1;
 	for (int group = 0; group < sampler->plan->n_groups; group++) {
 		if (sampler->groups[group].running)
 			read_counters(sampler, group, pass);
 		else if (shape_of(sampler, group)->source == SOURCE_SCHEDULER)
 			scheduler_fill(sampler, group, pass->snapshot);
+		else if (shape_of(sampler, group)->source == SOURCE_POWERCAP)
+			powercap_fill(sampler, group, pass->snapshot);
 		else
 			group_copy_held(sampler, group, pass->snapshot);
 	}
@@ -174,6 +198,7 @@ void sampler_take(struct sampler *sampler, struct snapshot *snapshot)
 	pass.elapsed_ns = snapshot->clocks.monotonic_ns - previous_ns;
 	if (!previous_ns || pass.elapsed_ns <= NOTICEABLE_NS)
 		pass.elapsed_ns = 0;
+	pass.threads_ns = 0;
 	pass.any_quiet = pass.any_failed = false;
 	read_at_one_moment(sampler, &pass);
 	sampler->last_ns = snapshot->clocks.monotonic_ns;
@@ -183,4 +208,9 @@ void sampler_take(struct sampler *sampler, struct snapshot *snapshot)
 		scheduler_check_quiet(sampler, snapshot, previous_ns);
 	gauges_refresh(sampler, snapshot);
 	snapshot->flags = sampler->held->flags;
+	if (pass.last_thread >= 0) {
+		double unseen = account_check(&sampler->account, pass.threads_ns, sampler->last_ns);
+
+		snapshot->flags |= (uint64_t)(unseen * SNAPSHOT_ALL_UNSEEN) << SNAPSHOT_UNSEEN_SHIFT;
+	}
 }

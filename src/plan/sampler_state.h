@@ -2,9 +2,15 @@
 #ifndef PCMTOP_PLAN_SAMPLER_STATE_H
 #define PCMTOP_PLAN_SAMPLER_STATE_H
 
+#include "plan/account.h"
 #include "plan/counters.h"
 #include "plan/sampler.h"
 #include "plan/target.h"
+
+struct powercap_zone {
+	uint64_t range_uj, last_uj, total_uj;
+	int64_t read_ns; /* 0 if there is no last reading */
+};
 
 struct group_state {
 	int *handles; /* one for each event; a sensor has one */
@@ -12,6 +18,8 @@ struct group_state {
 	uint64_t enabled_ns, running_ns, witness; /* at the last read */
 	int64_t switched_ns; /* the time of the last snapshot before it was switched */
 	int limit_celsius;
+	struct powercap_zone zone;
+	bool renewed; /* its counts go on from those in the sampler's `carried` */
 	bool running; /* it is open and on, so each snapshot reads it */
 	bool fresh; /* it has been switched on since the last read */
 	bool broken; /* it is to be opened again */
@@ -37,6 +45,8 @@ struct sampler {
 	struct group_state *groups;
 	int *handles;
 	struct snapshot *held; /* the words of groups that are not read each time */
+	struct snapshot *carried; /* NULL unless some counters saturate */
+	struct account account;
 	int64_t last_ns, pass_ns; /* when the last snapshot was taken, and how long that took */
 	int n_broken;
 	bool must_retry; /* some broken group is not waiting */
@@ -69,6 +79,11 @@ static inline uint64_t *words_of(const struct sampler *sampler, struct snapshot 
 
 /* Opens a group on a CPU, and starts it if its shape is on. Returns 0 or -errno. */
 int group_open(struct sampler *sampler, int group, int cpu);
+/* The rest of group_open, for a group whose handles are in place. */
+void group_begin(struct sampler *sampler, int group);
+
+/* Opens a group afresh if its counters are on their way to sticking. `words` are those just read. */
+void group_renew_if_due(struct sampler *sampler, int group, const uint64_t *words);
 void group_close(struct sampler *sampler, int group, enum reason status);
 
 /* Sets the status that snapshots show while the group is not read. */
@@ -77,6 +92,7 @@ void group_switch(struct sampler *sampler, int group, bool on);
 
 /* False if the group has died or cannot be read; the words are then undefined. */
 bool group_read(struct sampler *sampler, int group, uint64_t *words);
+void group_keep(struct sampler *sampler, int group, const uint64_t *words);
 void group_copy_held(struct sampler *sampler, int group, struct snapshot *snapshot);
 
 /* recovery.c */
@@ -99,6 +115,10 @@ void scheduler_fill(struct sampler *sampler, int group, struct snapshot *snapsho
 
 /* Marks the quiet groups whose CPUs have in truth been at work. The first snapshot calls it too. */
 void scheduler_check_quiet(struct sampler *sampler, struct snapshot *snapshot, int64_t previous_ns);
+
+/* powercap.c */
+void powercap_open(struct sampler *sampler, int group);
+void powercap_fill(struct sampler *sampler, int group, struct snapshot *snapshot);
 
 /* gauges.c */
 void gauges_bind(struct sampler *sampler, const struct sensor_map *map);

@@ -19,8 +19,19 @@ enum {
 
 enum snapshot_flag {
 	SNAPSHOT_PAST_PEAK = 1 << 0, /* traffic has once exceeded the supposed peak */
-	SNAPSHOT_NEW_CPU = 1 << 1, /* a CPU is online whose core type was unknown at the start */
+	SNAPSHOT_NEW_CPU = 1 << 1, /* a CPU is online that was not at the start */
+	SNAPSHOT_SMT_CHANGED = 1 << 2, /* SMT is on where it was off at the start, or the reverse */
 };
+
+/* Bits 8 to 15 of the flags hold the share of the target's recent CPU time that the counters missed, in
+ * 255ths. */
+#define SNAPSHOT_UNSEEN_SHIFT 8
+#define SNAPSHOT_ALL_UNSEEN 255U
+
+static inline double snapshot_unseen_share(uint64_t flags)
+{
+	return (double)(flags >> SNAPSHOT_UNSEEN_SHIFT & SNAPSHOT_ALL_UNSEEN) / SNAPSHOT_ALL_UNSEEN;
+}
 
 struct snapshot {
 	struct clocks clocks;
@@ -30,7 +41,7 @@ struct snapshot {
 
 /*
  * Counts are comparable only within a generation; reopening a group starts a new one.
- * They are valid if the status is REASON_NONE, and frozen if it is REASON_STANDBY.
+ * They are valid if the status is REASON_NONE, and frozen if it is REASON_STANDBY or REASON_DEFERRED.
  */
 static inline uint64_t header_of(enum reason status, uint64_t generation)
 {

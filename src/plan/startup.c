@@ -7,8 +7,6 @@
 #include "plan/threads.h"
 #include "plan/trial.h"
 
-#define THREAD_ATTEMPTS 5
-
 static int check_cpus(const struct machine *machine, const struct request *request,
 		      struct pcmtop_error *error)
 {
@@ -46,6 +44,13 @@ static bool allocate(struct sampler *sampler)
 	sampler->held = snapshot_new(plan);
 	if (!sampler->shape_on || !sampler->handles || !sampler->held)
 		return false;
+	for (int shape = 0; shape < plan->n_shapes; shape++) {
+		if (!plan->shapes[shape].saturates || sampler->carried)
+			continue;
+		sampler->carried = snapshot_new(plan);
+		if (!sampler->carried)
+			return false;
+	}
 	sampler->groups = calloc((size_t)plan->n_groups + 1, sizeof *sampler->groups);
 	for (int group = 0; sampler->groups && group < plan->n_groups; group++) {
 		sampler->groups[group].handles = sampler->handles + used;
@@ -65,81 +70,130 @@ static void drop_plan(struct sampler *sampler)
 	free(sampler->handles);
 	free(sampler->shape_on);
 	free(sampler->held);
+	free(sampler->carried);
 	plan_free(sampler->plan);
-	sampler->groups = NULL;
-	sampler->handles = NULL;
-	sampler->shape_on = NULL;
-	sampler->held = NULL;
-	sampler->plan = NULL;
-	sampler->n_broken = 0;
 }
 
-static int open_groups(struct sampler *sampler, struct pcmtop_error *error)
+/* Takes over the handles that the plan's first groups already have. Returns the number of those groups. */
+static int adopt_threads(struct sampler *sampler, struct followed *followed)
 {
+	int group = 0;
+
+	for (struct followed_thread *thread = followed->threads; thread < followed->threads + followed->count;
+	     thread++) {
+		if (thread->code == ESRCH)
+			continue;
+		for (int taken = 0; taken < followed->n_handles; group++) {
+			for (int i = 0; i < shape_of(sampler, group)->n_events; i++) {
+				sampler->groups[group].handles[i] = thread->handles[taken];
+				thread->handles[taken++] = NO_HANDLE;
+			}
+			if (thread->code)
+				group_hold(sampler, group,
+					   thread->code == EACCES ? REASON_DENIED : REASON_UNREADABLE);
+			else
+				group_begin(sampler, group);
+		}
+	}
+	return group;
+}
+
+static bool is_shortage(int code)
+{
+	return code == EMFILE || code == ENFILE;
+}
+
+/* Returns 0, or the errno of a shortage of descriptors. Any other failure is the group's status. */
+static int open_group(struct sampler *sampler, int group)
+{
+	enum source source = shape_of(sampler, group)->source;
+	int cpu = sampler->plan->groups[group].cpu;
+	int code;
+
+	if (cpu >= 0 && !sampler->plan->measured[cpu]) {
+		group_hold(sampler, group, REASON_NOT_MEASURED);
+		return 0;
+	}
+	if (source == SOURCE_POWERCAP)
+		powercap_open(sampler, group);
+	if (source != SOURCE_COUNTERS)
+		return 0;
+	if (cpu >= 0 && !sampler->machine->cpus[cpu].online) {
+		group_close(sampler, group, REASON_OFFLINE);
+		return 0;
+	}
+	code = -group_open(sampler, group, cpu);
+	if (is_shortage(code))
+		return code;
+	if (code)
+		group_close(sampler, group, REASON_UNREADABLE);
+	return 0;
+}
+
+static int open_groups(struct sampler *sampler, struct followed *followed, struct pcmtop_error *error)
+{
+	for (int i = 0; i < followed->count; i++)
+		if (is_shortage(followed->threads[i].code))
+			return access_out_of_descriptors(sampler->plan, followed->threads[i].code, error);
 	if (!allocate(sampler))
 		return error_no_memory(error);
 	sampler_select(sampler, NULL);
-	for (int group = 0; group < sampler->plan->n_groups; group++) {
-		int cpu = sampler->plan->groups[group].cpu, code;
+	for (int group = adopt_threads(sampler, followed); group < sampler->plan->n_groups; group++) {
+		int code = open_group(sampler, group);
 
-		if (cpu >= 0 && !sampler->plan->measured[cpu]) {
-			group_hold(sampler, group, REASON_NOT_MEASURED);
-			continue;
-		}
-		if (shape_of(sampler, group)->source != SOURCE_COUNTERS)
-			continue;
-		if (cpu >= 0 && !sampler->machine->cpus[cpu].online) {
-			group_close(sampler, group, REASON_OFFLINE);
-			continue;
-		}
-		code = -group_open(sampler, group, cpu);
-		if (code == EMFILE || code == ENFILE)
-			return access_out_of_descriptors(sampler->plan, code, error);
 		if (code)
-			group_close(sampler, group, REASON_UNREADABLE);
+			return access_out_of_descriptors(sampler->plan, code, error);
 	}
 	return 0;
 }
 
-static bool has_new_thread(const struct threads *before, const struct threads *now)
+/* The same shapes as before, now with groups for each thread that was found. */
+static int plan_for_threads(struct sampler *sampler, const struct catalog *catalog,
+			    const struct followed *followed, struct pcmtop_error *error)
 {
-	int at = 0;
+	struct threads threads = { .ids = calloc((size_t)followed->count + 1, sizeof *threads.ids) };
 
-	/* Both are in order of creation. */
-	for (int i = 0; i < now->count; i++) {
-		while (at < before->count && before->ids[at] != now->ids[i])
-			at++;
-		if (at == before->count)
-			return true;
-	}
-	return false;
+	if (!threads.ids)
+		return error_no_memory(error);
+	for (int i = 0; i < followed->count; i++)
+		if (followed->threads[i].code != ESRCH)
+			threads.ids[threads.count++] = followed->threads[i].id;
+	plan_free(sampler->plan);
+	sampler->plan = planner_plan(catalog, &threads, NULL);
+	free(threads.ids);
+	if (!threads.count)
+		return error_set(error, ESRCH, "process %d has ended", catalog->request->target.pid);
+	return sampler->plan ? 0 : error_no_memory(error);
 }
 
-/* A thread born while the others are being opened may or may not inherit counters, so start again if one is.
- */
+static int follow_process(struct sampler *sampler, const struct catalog *catalog, struct followed *followed,
+			  struct pcmtop_error *error)
+{
+	census_start_with_all(&sampler->account.census);
+	if (!threads_follow(followed, sampler->plan, &sampler->account.census))
+		return error_no_memory(error);
+	account_open_process(&sampler->account, catalog->request->target.pid);
+	return plan_for_threads(sampler, catalog, followed, error);
+}
+
 static int plan_and_open(struct sampler *sampler, struct catalog *catalog, struct pcmtop_error *error)
 {
 	const struct target *target = &catalog->request->target;
-	struct threads threads, later;
-	int result = target_threads(sampler->host, target, &threads, error);
+	int first_id = target->pid;
+	const struct threads first = { .count = target_is_tasks(target), .ids = &first_id };
+	struct followed followed = { 0 };
+	int result = 0;
 
-	for (int attempt = 1; result == 0; attempt++) {
-		struct pcmtop_error ignored;
-		bool settled;
-
-		sampler->plan = trial_find_plan(catalog, &threads, error);
-		result = sampler->plan ? open_groups(sampler, error) : -1;
-		if (result || target->kind != TARGET_PROCESS || attempt == THREAD_ATTEMPTS)
-			break;
-		settled = target_threads(sampler->host, target, &later, &ignored) != 0 ||
-			  !has_new_thread(&threads, &later);
-		free(threads.ids);
-		threads = later;
-		if (settled)
-			break;
-		drop_plan(sampler);
-	}
-	free(threads.ids);
+	sampler->plan = trial_find_plan(catalog, &first, error);
+	if (!sampler->plan)
+		return -1;
+	if (target->kind == TARGET_PROCESS)
+		result = follow_process(sampler, catalog, &followed, error);
+	else if (target->kind == TARGET_COMMAND)
+		account_open_command(&sampler->account, target->pid);
+	if (result == 0)
+		result = open_groups(sampler, &followed, error);
+	threads_release(&followed, sampler->host);
 	return result;
 }
 
@@ -172,6 +226,7 @@ struct sampler *sampler_open(struct host *host, const struct machine *machine, c
 		return NULL;
 	}
 	sampler->host = host;
+	sampler->account.census.host = host;
 	sampler->machine = machine;
 	sampler->may_multiplex = request->may_multiplex;
 	sampler->watch = (struct target_watch){ NO_HANDLE, NO_HANDLE };
@@ -191,6 +246,7 @@ void sampler_close(struct sampler *sampler)
 	if (!sampler)
 		return;
 	drop_plan(sampler);
+	account_close(&sampler->account);
 	target_close(sampler->host, &sampler->watch);
 	sampler->host->close(sampler->host, sampler->online_file);
 	sampler->host->close(sampler->host, sampler->scheduler_file);

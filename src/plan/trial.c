@@ -5,6 +5,7 @@
 
 #include "plan/access.h"
 #include "plan/counters.h"
+#include "plan/probe.h"
 #include "plan/snapshot.h"
 
 /* A group may have to wait its turn behind other programs' groups, which rotate every few milliseconds. */
@@ -21,6 +22,7 @@ struct trial {
 	struct catalog *catalog;
 	const struct plan *plan;
 	struct pcmtop_error *error;
+	struct probe probe;
 	bool accept_starved; /* no smaller plan would run either */
 };
 
@@ -100,6 +102,12 @@ static uint64_t nth_event(uint64_t events, int n)
 	return events & -events;
 }
 
+static enum verdict build_catalog_again(struct trial *trial)
+{
+	catalog_free(trial->catalog);
+	return catalog_build(trial->catalog, trial->error) ? VERDICT_FAILED : VERDICT_PLAN_AGAIN;
+}
+
 static enum verdict judge_refusal(struct trial *trial, const struct shape *shape, const struct origin *origin,
 				  struct outcome outcome)
 {
@@ -113,11 +121,15 @@ static enum verdict judge_refusal(struct trial *trial, const struct shape *shape
 	}
 	if (outcome.code == EOPNOTSUPP && shape->kind >= 0 && !access->host_only) {
 		access->host_only = true; /* a guest has the PMU */
-		return VERDICT_PLAN_AGAIN;
+		return build_catalog_again(trial);
 	}
 	/* A fault of one box or one moment says nothing of the others, and the sampler keeps trying. */
 	if (!attempt(trial, shape, site_of(trial, offer, true), 0, shape->n_events).code)
 		return VERDICT_STANDS;
+	if (origin->bin.events & offer->twins) {
+		trial->catalog->twins_refused = true;
+		return build_catalog_again(trial);
+	}
 	if (outcome.failed_at >= __builtin_popcountll(origin->bin.events))
 		return VERDICT_STANDS; /* no recipe's event, so there is nothing to plan without */
 	too_large = outcome.failed_at > 0 && offer->counters > 0 &&
@@ -181,10 +193,27 @@ static enum verdict judge(struct trial *trial, const struct shape *shape, const 
 	}
 	if (outcome.ran && counts_nothing(trial, shape, offer, outcome)) {
 		trial->catalog->counts_nothing = true;
-		catalog_free(trial->catalog);
-		return catalog_build(trial->catalog, trial->error) ? VERDICT_FAILED : VERDICT_PLAN_AGAIN;
+		return build_catalog_again(trial);
 	}
 	return VERDICT_STANDS;
+}
+
+/* The plan says which events are unproven, so it is made again after any probe. */
+static enum verdict judge_events(struct trial *trial, const struct origin *origins)
+{
+	enum verdict verdict = VERDICT_STANDS;
+
+	for (int index = 0; index < trial->plan->n_shapes; index++) {
+		const struct origin *origin = &origins[index];
+		struct offer *offer = origin->offer;
+
+		if (!offer->may_hide || origin->bin.stranded || !(origin->bin.events & ~offer->probed))
+			continue;
+		offer->probed |= origin->bin.events;
+		probe_shape(&trial->probe, trial->catalog, &trial->plan->shapes[index], origin);
+		verdict = VERDICT_PLAN_AGAIN;
+	}
+	return verdict;
 }
 
 /* When another program holds even IPC's counters, the whole plan is the one to have ready for when it lets
@@ -203,30 +232,43 @@ static enum verdict judge_starvation(struct trial *trial, const struct origin *o
 	return verdict;
 }
 
+static enum verdict judge_plan(struct trial *trial, const struct origin *origins)
+{
+	enum verdict verdict = judge_starvation(trial, origins);
+
+	for (int shape = 0; shape < trial->plan->n_shapes; shape++) {
+		if (verdict != VERDICT_STANDS)
+			return verdict;
+		verdict = judge(trial, &trial->plan->shapes[shape], &origins[shape]);
+	}
+	return verdict == VERDICT_STANDS ? judge_events(trial, origins) : verdict;
+}
+
 struct plan *trial_find_plan(struct catalog *catalog, const struct threads *threads,
 			     struct pcmtop_error *error)
 {
 	struct trial trial = { .catalog = catalog, .error = error };
+	enum verdict verdict = VERDICT_PLAN_AGAIN;
+	struct plan *plan = NULL;
 
-	/* Each round takes a counter or an event away for good, or changes a setting once, so this ends. */
-	for (;;) {
+	/* Each round takes a counter or an event away, probes a new event or changes a setting once, so this
+	 * ends. */
+	while (verdict == VERDICT_PLAN_AGAIN) {
 		struct origin *origins;
-		struct plan *plan = planner_plan(catalog, threads, &origins);
-		enum verdict verdict;
 
+		plan = planner_plan(catalog, threads, &origins);
 		if (!plan) {
 			error_no_memory(error);
-			return NULL;
+			break;
 		}
 		trial.plan = plan;
-		verdict = judge_starvation(&trial, origins);
-		for (int shape = 0; verdict == VERDICT_STANDS && shape < plan->n_shapes; shape++)
-			verdict = judge(&trial, &plan->shapes[shape], &origins[shape]);
+		verdict = judge_plan(&trial, origins);
 		free(origins);
-		if (verdict == VERDICT_STANDS)
-			return plan;
-		plan_free(plan);
-		if (verdict == VERDICT_FAILED)
-			return NULL;
+		if (verdict != VERDICT_STANDS) {
+			plan_free(plan);
+			plan = NULL;
+		}
 	}
+	probe_free(&trial.probe);
+	return plan;
 }

@@ -58,12 +58,44 @@ static const struct recipe server_l3[] = { L3_RECIPES(&l3_hit, &l3_miss), END_OF
 static const struct recipe crestmont_topdown[] = { TOPDOWN(&cmt_retiring, &frontend, &backend), END_OF_RECIPES };
 static const struct recipe skymont_topdown[] = { TOPDOWN(&skt_retiring, &skt_frontend, &skt_backend), END_OF_RECIPES };
 
-#define CORE(general, slots, ...) \
-	{ .counters = (general), .width = (slots), .cycles = CYCLES, .recipes = { intel_base_recipes, __VA_ARGS__ } }
+static const struct event local_dram = RAW("MEM_LOAD_UOPS_L3_MISS_RETIRED.LOCAL_DRAM", 0x01d3);
+static const struct event remote_dram = RARE("MEM_LOAD_UOPS_L3_MISS_RETIRED.REMOTE_DRAM_OR_NOFWD", 0x02d3, 0);
 
-const struct core_table intel_gracemont = CORE(6, 5, gracemont);
-const struct core_table intel_crestmont = CORE(8, 6, stalls_and_l2, client_l3, crestmont_topdown);
-const struct core_table intel_crestmont_sp = CORE(8, 6, stalls_and_l2, server_l3, crestmont_topdown);
-const struct core_table intel_skymont = CORE(8, 8, stalls_and_l2, client_l3, skymont_topdown);
-const struct core_table intel_skymont_lunar = CORE(8, 8, stalls_and_l2, skymont_topdown);
+static const struct recipe numa[] = { REMOTE_RECIPE(&local_dram, &remote_dram), END_OF_RECIPES };
+
+/* Darkmont's stall masks differ once more, and between its client and its server. */
+static const struct event dkt_stalls_l3 = RAW("MEM_BOUND_STALLS_LOAD.LLC_MISS", 0x3834);
+static const struct event dkt_stalls_l3_hit = RAW("MEM_BOUND_STALLS_LOAD.LLC_HIT", 0x0634);
+static const struct event dkt_stalls_memory = RAW("MEM_BOUND_STALLS_LOAD.LLC_MISS_OTHERMOD and _LOCALMEM", 0x1834);
+
+static const struct recipe darkmont[] = {
+	STALL_RECIPES(CYCLES, &stalls_l2, &dkt_stalls_l3), L2_RECIPES(&l2_miss), END_OF_RECIPES,
+};
+static const struct recipe darkmont_sp[] = {
+	SEPARATE_STALL_RECIPES(CYCLES, &dkt_stalls_l3_hit, &dkt_stalls_memory), L2_RECIPES(&l2_miss), END_OF_RECIPES,
+};
+
+/* Intel's list for Arctic Wolf has no load or stall events, and no width: the four shares make the whole. */
+#define OF_ALL_FOUR(id, share) \
+	PLAIN(id, TOP(share, 1), BOTTOM(&skt_retiring, 1), BOTTOM(&skt_frontend, 1), BOTTOM(&bad_spec, 1), BOTTOM(&skt_backend, 1))
+
+static const struct recipe arctic_wolf_topdown[] = {
+	OF_ALL_FOUR(METRIC_RETIRING, &skt_retiring), OF_ALL_FOUR(METRIC_FRONTEND, &skt_frontend),
+	OF_ALL_FOUR(METRIC_BAD_SPEC, &bad_spec), OF_ALL_FOUR(METRIC_BACKEND, &skt_backend), END_OF_RECIPES,
+};
+
+static const struct recipe guest_stalls[] = { BOTH_LOSSES_RECIPE(CYCLES, &stalls_l2), END_OF_RECIPES };
+
+#define CORE(general, slots, in_guest, ...) \
+	{ .counters = (general), .width = (slots), .cycles = CYCLES, .recipes = { intel_base_recipes, __VA_ARGS__ }, \
+	  .guest_recipes = { intel_request_recipes, in_guest } }
+
+const struct core_table intel_gracemont = CORE(6, 5, NULL, gracemont);
+const struct core_table intel_crestmont = CORE(8, 6, guest_stalls, stalls_and_l2, client_l3, crestmont_topdown);
+const struct core_table intel_crestmont_sp = CORE(8, 6, guest_stalls, stalls_and_l2, server_l3, crestmont_topdown, numa);
+const struct core_table intel_skymont = CORE(8, 8, guest_stalls, stalls_and_l2, client_l3, skymont_topdown);
+const struct core_table intel_skymont_lunar = CORE(8, 8, guest_stalls, stalls_and_l2, skymont_topdown);
+const struct core_table intel_darkmont = CORE(8, 8, guest_stalls, darkmont, client_l3, skymont_topdown);
+const struct core_table intel_darkmont_sp = CORE(8, 8, NULL, darkmont_sp, server_l3, skymont_topdown);
+const struct core_table intel_arctic_wolf = CORE(8, 0, NULL, intel_request_recipes, arctic_wolf_topdown);
 /* clang-format on */

@@ -31,26 +31,40 @@ const struct processor processors[] = {
 	INTEL("Sapphire, Emerald Rapids", "8F CF", platform_sapphire_rapids, &intel_golden_cove_sp),
 	INTEL("Granite Rapids", "AD AE", platform_granite_rapids, &intel_golden_cove_sp),
 	INTEL("Sierra Forest, Grand Ridge", "AF B6", platform_sierra_forest, &intel_crestmont_sp),
-	INTEL("Alder, Raptor Lake", "97 9A B7 BA BF", platform_alder_lake, &intel_golden_cove, .small_core = &intel_gracemont),
+	INTEL("Clearwater Forest", "DD", platform_sierra_forest, &intel_darkmont_sp),
+	INTEL("Alder, Raptor, Bartlett Lake", "97 9A B7 BA BF D7", platform_alder_lake, &intel_golden_cove,
+	      .small_core = &intel_gracemont),
 	INTEL("Alder Lake-N", "BE", platform_alder_lake, &intel_gracemont),
 	INTEL("Meteor Lake, Arrow Lake-U", "AA AC B5", platform_meteor_lake, &intel_golden_cove, .small_core = &intel_crestmont),
 	INTEL("Lunar Lake", "BD", platform_meteor_lake, &intel_lion_cove, .small_core = &intel_skymont_lunar),
 	INTEL("Arrow Lake", "C5 C6", platform_meteor_lake, &intel_lion_cove, .small_core = &intel_skymont,
 	      .low_power_core = &intel_crestmont),
+	INTEL("Panther, Wildcat Lake", "CC D5 E5", platform_meteor_lake, &intel_lion_cove, .small_core = &intel_darkmont),
+	ROW(VENDOR_INTEL, 0x12, "Nova Lake", "01 03", platform_nova_lake, &intel_coyote_cove, .small_core = &intel_arctic_wolf),
 	INTEL("Other Intel", NULL, platform_intel_aliases, &intel_architectural),
 
-	AMD(0x17, "Zen 1", "00-2F 50-5F", platform_zen1, &amd_zen1),
-	AMD(0x17, "Zen 2", "30-4F 60-7F 90-91 A0-AF", platform_zen2, &amd_zen2),
-	AMD(0x19, "Zen 3", "00-0F 20-5F", platform_zen2, &amd_zen3),
-	AMD(0x19, "Zen 4", "10-1F 60-AF", platform_zen4, &amd_zen4),
-	AMD(0x1a, "Zen 5", "00-2F 40-4F 60-7F D0-D7", platform_zen5, &amd_zen5),
-	AMD(0, "Other AMD", NULL, platform_none, &amd_architectural),
+	/* AMD lists the fabric's events for EPYC alone. On a Ryzen, and an EPYC made from one, they count something else. */
+	AMD(0x17, "Zen 1 EPYC", "00-0F", platform_zen1, &amd_zen1, .brand = "EPYC"),
+	AMD(0x17, "Zen 1", "00-2F 50-5F", platform_early_ryzen, &amd_zen1),
+	AMD(0x17, "Zen 2 EPYC", "30-3F", platform_zen2, &amd_zen2, .brand = "EPYC"),
+	AMD(0x17, "Zen 2", "30-4F 60-7F 90-91 A0-AF", platform_early_ryzen, &amd_zen2),
+	AMD(0x19, "Zen 3 EPYC", "00-0F", platform_zen3, &amd_zen3, .brand = "EPYC"),
+	AMD(0x19, "Zen 3", "00-0F 20-5F", platform_zen3_ryzen, &amd_zen3),
+	AMD(0x19, "Zen 4 EPYC", "10-1F A0-AF", platform_zen4, &amd_zen4, .brand = "EPYC"),
+	AMD(0x19, "Zen 4", "10-1F 60-AF", platform_late_ryzen, &amd_zen4),
+	AMD(0x1a, "Zen 5 EPYC", "00-1F", platform_zen5, &amd_zen5, .brand = "EPYC"),
+	AMD(0x1a, "Zen 5", "00-2F 40-4F 60-7F D0-D7", platform_late_ryzen, &amd_zen5),
+	AMD(0x1a, "Zen 6", "50-5F 80-AF C0-CF D8-EF", platform_amd_umc, &amd_zen6),
+	AMD(0x18, "Hygon", "00-FF", platform_none, &amd_architectural),
+	AMD(0, "Other AMD", NULL, platform_amd_umc, &amd_architectural),
 
 	ARM("Neoverse N1", "D0C", platform_none, &arm_neoverse_n1),
 	ARM("Neoverse V1", "D40", platform_none, &arm_neoverse_v1),
 	ARM("Neoverse N2 before r0p3", "D49", platform_yitian, &arm_neoverse_n2_early, .before_revision = 3),
 	ARM("Neoverse N2", "D49", platform_yitian, &arm_neoverse_n2),
 	ARM("Neoverse V2", "D4F", platform_grace, &arm_neoverse_v2),
+	ARM("Neoverse N3", "D8E", platform_none, &arm_neoverse_n3),
+	ARM("Neoverse V3, V3AE", "D83 D84", platform_none, &arm_neoverse_v3),
 	ROW(VENDOR_ARM, 0x6d, "Cobalt 100", "D49", platform_none, &arm_neoverse_n2_early),
 	ROW(VENDOR_ARM, 0xc0, "AmpereOne", "AC3 AC4", platform_none, &arm_ampere_one),
 	ARM("Other Arm", NULL, platform_none, &arm_pmuv3),
@@ -81,6 +95,8 @@ static bool matches(const struct processor *row, const struct machine *machine, 
 
 	if (row->vendor != machine->vendor || !row->models)
 		return row->vendor == machine->vendor || row->vendor == VENDOR_OTHER;
+	if (row->brand && !strstr(machine->brand, row->brand))
+		return false;
 	if (row->vendor != VENDOR_ARM)
 		return row->family == machine->family && lists_model(row->models, machine->model);
 	return row->family == (int)(midr >> 24) && lists_model(row->models, midr >> 4 & 0xfff) &&

@@ -14,6 +14,7 @@ struct processor {
 	const struct platform *platform;
 	const struct core_table *core;
 	const struct core_table *small_core, *low_power_core; /* hybrid parts only */
+	const char *brand; /* a word that the processor's name must have; NULL for any */
 	int before_revision; /* Arm: the row is for revisions below this; 0 for all */
 };
 

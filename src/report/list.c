@@ -68,6 +68,8 @@ static void print_events(const struct shape *shape, const struct formula *formul
 
 		if (printed >> operand->slot & 1 || shape->source != SOURCE_COUNTERS)
 			continue;
+		if (text_starts_with(event->name, "msr/")) /* it is another PMU's, and its name says all */
+			continue;
 		if (event->config[1])
 			snprintf(filter, sizeof filter, ",config1=%#llx",
 				 (unsigned long long)event->config[1]);
@@ -102,10 +104,14 @@ static void print_recipes(const struct listing *listing, const struct plan *plan
 	}
 }
 
-static void print_remainder(const struct plan *plan, enum metric_id id)
+static void print_derivation(const struct plan *plan, enum metric_id id)
 {
 	struct buffer text = { 0 };
 
+	if (id == METRIC_ACTIVE_GHZ) {
+		prose_print(INDENT, "    Estimate", "cycles / 10^9 / the busy time that util gives");
+		return;
+	}
 	for (const enum metric_id *input = metric_inputs(id); *input; input++)
 		if (plan_has(plan, *input))
 			buffer_printf(&text, " - %s", metrics[*input].key);
@@ -127,7 +133,7 @@ static void list_metrics(struct listing *listing, const struct plan *plan)
 		else if (plan_find(plan, id, NULL, NULL))
 			print_recipes(listing, plan, id);
 		else
-			print_remainder(plan, id);
+			print_derivation(plan, id);
 	}
 }
 

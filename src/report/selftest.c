@@ -5,13 +5,13 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "base/workloads.h"
 #include "frame/frame.h"
 #include "machine/discover.h"
 #include "plan/sampler.h"
 #include "program.h"
 #include "report/prose.h"
 #include "report/report.h"
-#include "report/workloads.h"
 
 #define SPIN_INSTRUCTIONS 400000000
 #define CHASE_STEPS 2000000
@@ -108,10 +108,16 @@ static void print_result(struct bench *bench, const struct check *check, const s
 			 double expected)
 {
 	double share = cell->numerator / expected;
-	bool right = share >= check->least && share <= check->most;
+	double most = check->most;
+	bool right;
+
+	/* A guest's page walks miss twice over, and Arm's last level counts more than loads. */
+	if (check->work == WORK_CHASE && (bench->machine->is_virtual || cell->marks & MARK_ESTIMATED))
+		most *= 2;
+	right = share >= check->least && share <= most;
 
 	printf("  %-26s %13.0f %13.0f %7.3f  %.2f-%.2f  %s\n", check->title, cell->numerator, expected, share,
-	       check->least, check->most, right ? "ok" : "MISMATCH");
+	       check->least, most, right ? "ok" : "MISMATCH");
 	bench->passed += right;
 	bench->failed += !right;
 }
@@ -144,12 +150,18 @@ static enum reason measure(struct bench *bench, const struct check *check, struc
 static void print_skipped(struct bench *bench, const struct check *check, const struct plan *plan,
 			  enum reason reason)
 {
+	/* On bare metal nothing stands between us and the counters, so silence is a fault. */
+	bool is_wrong = reason == REASON_SILENT && !bench->machine->is_virtual;
+	const char *verdict = "not measured";
 	char lead[32];
 
+	if (is_wrong)
+		verdict = "MISMATCH";
+	else if (reason == REASON_SILENT || reason == REASON_HIDDEN || reason == REASON_HYPERVISOR)
+		verdict = "hidden here";
 	snprintf(lead, sizeof lead, "  %s", check->title);
-	prose_print(29, lead, "%s: %s", reason == REASON_SILENT ? "MISMATCH" : "not measured",
-		    reason_text(reason));
-	bench->failed += reason == REASON_SILENT;
+	prose_print(29, lead, "%s: %s", verdict, reason_text(reason));
+	bench->failed += is_wrong;
 	if (bench->obstacle.code)
 		return;
 	if (plan->denied)

@@ -40,6 +40,8 @@ static void move_operand(struct node object, struct operand *operand, int n_even
 	node_int(node_at(object, "event"), &event, -1, n_events - 1);
 	operand->slot = (uint8_t)(event < 0 ? SLOT_SECONDS : event);
 	node_real(node_at(object, "factor"), &operand->factor, LEAST_FACTOR, MOST_FACTOR, true);
+	if (node_has(node_at(object, "per_miss"), operand->per_miss))
+		node_bool(node_at(object, "per_miss"), &operand->per_miss);
 }
 
 /* `formula` is a copy. */
@@ -58,6 +60,13 @@ static void move_formula(struct node object, struct formula *formula, const stru
 		[__builtin_ctz(RECIPE_WITH_L3)] = "with_l3",
 		[__builtin_ctz(RECIPE_WITHOUT_L3)] = "without_l3",
 	};
+	static const char *const traits[] = {
+		[__builtin_ctz(RECIPE_FROM_STALLS)] = "from_stalls",
+		[__builtin_ctz(RECIPE_BOTH_LOSSES)] = "both_losses",
+		[__builtin_ctz(RECIPE_CORE_CLOCKS)] = "core_clocks",
+		[__builtin_ctz(RECIPE_RESET_BY_OPEN)] = "reset_by_open",
+	};
+	unsigned own_traits = formula->flags & RECIPE_TRAITS;
 	int metric = (int)formula->metric - 1;
 	struct node terms;
 
@@ -65,7 +74,9 @@ static void move_formula(struct node object, struct formula *formula, const stru
 	formula->metric = header->metrics[metric];
 	if (!formula->metric)
 		return;
-	formula->flags = node_set(node_at(object, "flags"), formula->flags, NAMES(flags));
+	formula->flags = node_set(node_at(object, "flags"), formula->flags & ~RECIPE_TRAITS, NAMES(flags));
+	if (node_has(node_at(object, "traits"), own_traits))
+		formula->flags |= node_set(node_at(object, "traits"), own_traits, NAMES(traits));
 	node_int(node_at(object, "place_step"), &formula->place_step, 0, ID_LIMIT);
 	NODE_TEXT(node_at(object, "text"), formula->text);
 	NODE_TEXT(node_at(object, "caveat"), formula->caveat);
@@ -104,7 +115,9 @@ static void move_shape(struct node object, struct shape *shape, struct header *h
 	static const char *const sources[] = {
 		[SOURCE_COUNTERS] = "counters", [SOURCE_SCHEDULER] = "scheduler", [SOURCE_SENSOR] = "sensor"
 	};
-	enum source source = node_choice(node_at(object, "source"), shape->source, NAMES(sources), -1);
+	/* In a snapshot, powercap's energy is a count like any other. */
+	enum source stored = shape->source == SOURCE_POWERCAP ? SOURCE_COUNTERS : shape->source;
+	enum source source = node_choice(node_at(object, "source"), stored, NAMES(sources), -1);
 	enum scope scope = node_choice(node_at(object, "scope"), shape->scope, NAMES(header_scopes), -1);
 	struct node events;
 
@@ -123,6 +136,8 @@ static void move_shape(struct node object, struct shape *shape, struct header *h
 	for (int i = 0; i < shape->n_events; i++)
 		move_event(node_object(node_item(events, i)), &shape->events[i]);
 	node_int(node_at(object, "witness"), &shape->witness, -1, shape->n_events - 1);
+	if (node_has(node_at(object, "unproven"), shape->unproven))
+		node_int(node_at(object, "unproven"), &shape->unproven, 0, (1 << shape->n_events) - 1);
 	move_formulas(node_at(object, "formulas"), shape, header);
 }
 

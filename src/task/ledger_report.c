@@ -58,6 +58,7 @@ static void report_account(struct task_ledger *ledger, struct account *account, 
 	}
 	for (int slot = 0; slot < GROUP_EVENT_LIMIT; slot++)
 		account->counts[slot] *= seconds_per_ns * NS_PER_S;
+	account->counts[SLOT_MISS_CYCLES] = frame_miss_cycles(frame, account->cpu);
 	fill_pairs(account, track->shape, frame, table, row);
 	if (account->kind == TASK_THREAD)
 		task_registry_describe(ledger->registry, account->thread, account->process, track->time_ns,

@@ -104,9 +104,9 @@ static bool lacks_l2_loss(const struct job *job, struct span span)
 	int at = position_of(job->table, METRIC_L2_LOSS);
 
 	for (const struct task_row *const *row = span.first; row < span.end; row++) {
-		bool has_value = at < job->table->n_metrics && !(*row)->missing[at];
+		enum reason reason = at < job->table->n_metrics ? (*row)->missing[at] : REASON_NOT_ASKED;
 
-		if (!has_value && !job->machine->cpus[(*row)->cpu].lacks_l3)
+		if (reason && reason != REASON_IN_L3_LOSS && !job->machine->cpus[(*row)->cpu].lacks_l3)
 			return true;
 	}
 	return false;

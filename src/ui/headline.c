@@ -15,16 +15,34 @@
 #define MOSTLY 0.5
 #define IMBALANCE 1.5
 #define NOTABLE_BYTES_PER_S 1e9
+#define L2_PART_OF_DRAM_WAIT 0.25 /* some 55 cycles, for every 220 or more that count as L3 loss */
 #define FITTED_SHARE 0.001 /* of the busiest channel's traffic; one with less has no memory in it */
 
 static const enum metric_id losses[] = { METRIC_L3_LOSS, METRIC_L2_LOSS };
 
-/* An estimate is as good as missing here. */
+/* A loss that only multiplies misses by a latency can be several times too high. One that rests on stalls
+ * cannot. */
+static bool is_good_estimate(const struct plan *plan, enum metric_id id)
+{
+	const struct formula *formula;
+	const struct shape *shape = plan_find(plan, id, NULL, &formula);
+
+	if (!shape)
+		return false;
+	for (; shape; shape = plan_find(plan, id, shape + 1, &formula))
+		if (formula->flags & RECIPE_ESTIMATE && !(formula->flags & RECIPE_FROM_STALLS))
+			return false;
+	return true;
+}
+
+/* A rough estimate is as good as missing here. */
 static struct cell measured(const struct frame *frame, enum scope scope, int index, enum metric_id id)
 {
 	struct cell cell = frame_cell(frame, scope, index, id);
 
-	return cell.marks & MARK_ESTIMATED ? (struct cell){ .missing = REASON_NO_EVENT } : cell;
+	if (cell.marks & MARK_ESTIMATED && !is_good_estimate(frame_plan(frame), id))
+		return (struct cell){ .missing = REASON_NO_EVENT };
+	return cell;
 }
 
 static struct cell figure(const struct frame *frame, const struct finding *finding, enum metric_id id)
@@ -81,10 +99,16 @@ static double weigh(const struct frame *frame, const struct finding *finding, do
 	struct cell cell = figure(frame, finding, finding->id);
 	int busiest = 0;
 
+	/* A load counts as stalled on L2 until it is known to have missed L3 too. L2 is not to blame for
+	 * that. */
+	if (finding->id == METRIC_L2_LOSS && !(cell.marks & MARK_ESTIMATED))
+		cell.value -= L2_PART_OF_DRAM_WAIT * figure(frame, finding, METRIC_L3_LOSS).value;
 	switch (finding->topic) {
 	case TOPIC_NO_IPC:
 		return cell.missing && cell.missing != REASON_IDLE && cell.missing != REASON_STANDBY &&
 		       cell.missing != REASON_NOT_ASKED;
+	case TOPIC_UNSEEN:
+		return frame_unseen_share(frame);
 	case TOPIC_LOSS:
 		return cell.value >= HIGH_LOSS * slack &&
 				       !display_is_quiet(frame, finding->scope, finding->index) ?
@@ -113,7 +137,7 @@ static double weigh(const struct frame *frame, const struct finding *finding, do
 static struct finding best_of(const struct frame *frame, enum topic topic)
 {
 	const struct machine *machine = frame_machine(frame);
-	bool whole = topic == TOPIC_NO_IPC || topic >= TOPIC_IDLE ||
+	bool whole = topic <= TOPIC_UNSEEN || topic >= TOPIC_IDLE ||
 		     (topic == TOPIC_LOSS && target_is_tasks(&frame_plan(frame)->target));
 	bool of_loss = topic == TOPIC_LOSS || topic == TOPIC_HOT_CPU;
 	struct finding best = { 0 }, next = { .topic = topic };
@@ -249,14 +273,23 @@ static void say_memory(struct headline *headline, const struct frame *frame, str
 	}
 }
 
+static const char *misses_of(const struct frame *frame, enum metric_id loss)
+{
+	if (loss == METRIC_L2_LOSS)
+		return "L2";
+	return frame_plan(frame)->absent[METRIC_L2_LOSS] == REASON_IN_L3_LOSS ? "cache" : "L3";
+}
+
 static void say_calm(struct headline *headline, const struct frame *frame, const struct finding *system)
 {
 	bool said;
 
 	say_subject(headline, frame, system);
 	said = say_figure(headline, " loses only ", UNIT_SHARE, figure(frame, system, METRIC_L3_LOSS),
-			  " of cycles to L3 misses");
-	if (!said) {
+			  " of cycles to ");
+	if (said) {
+		say(headline, "%s misses", misses_of(frame, METRIC_L3_LOSS));
+	} else {
 		said = target_is_tasks(&frame_plan(frame)->target) ?
 			       say_figure(headline, " uses ", UNIT_CPUS,
 					  figure(frame, system, METRIC_CPU_SHARE), " of a CPU") :
@@ -296,11 +329,14 @@ static void word(struct headline *headline, const struct frame *frame)
 		say(headline, "%s: %s", frame_plan(frame)->denied ? "No IPC" : "IPC is missing",
 		    notice->code ? notice->cause : reason_text(cell.missing));
 		break;
+	case TOPIC_UNSEEN:
+		say(headline, " is counted only in part: the counters miss %.0f%% of its CPU time",
+		    100 * frame_unseen_share(frame));
+		break;
 	case TOPIC_LOSS:
 	case TOPIC_HOT_CPU:
-		say_figure(headline, " loses ", UNIT_SHARE, cell,
-			   finding.id == METRIC_L3_LOSS ? " of its cycles to L3 misses" :
-							  " of its cycles to L2 misses");
+		say_figure(headline, " loses ", UNIT_SHARE, cell, " of its cycles to ");
+		say(headline, "%s misses", misses_of(frame, finding.id));
 		if (finding.id == METRIC_L3_LOSS)
 			say_memory(headline, frame, finding);
 		break;

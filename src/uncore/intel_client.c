@@ -71,6 +71,7 @@ static const struct uncore_unit free_boxes = CONTROLLER("uncore_imc_free_running
 static const struct uncore_unit doubtful_free_boxes = CONTROLLER("uncore_imc_free_running", 0, doubtful_free_running);
 static const struct uncore_unit alder_lake = CONTROLLER("uncore_imc", 5, cas_traffic, pages);
 static const struct uncore_unit meteor_lake = CONTROLLER("uncore_imc", 5, data_traffic, pages);
+static const struct uncore_unit nova_lake = CONTROLLER("uncore_imc", 5, data_traffic);
 static const struct uncore_unit any_server = CONTROLLER("uncore_imc", 4, server_aliases);
 
 const struct platform platform_none = { .units = { NULL } };
@@ -79,5 +80,6 @@ const struct platform platform_nehalem_ex = { .units = { &nehalem_ex } };
 const struct platform platform_client = { .units = { &one_box, &free_boxes } };
 const struct platform platform_alder_lake = { .units = { &free_boxes, &alder_lake } };
 const struct platform platform_meteor_lake = { .units = { &meteor_lake, &doubtful_free_boxes } };
+const struct platform platform_nova_lake = { .units = { &nova_lake } };
 const struct platform platform_intel_aliases = { .units = { &any_server, &one_box, &free_boxes } };
 /* clang-format on */

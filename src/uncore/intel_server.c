@@ -127,23 +127,25 @@ static const struct recipe upi_flits[] =
 #define LINK(name, flits) { .pmu = (name), .driver = DRIVER, .scope = SCOPE_LINK, .counters = 4, .recipes = { flits } }
 static const struct uncore_unit qpi = LINK("uncore_qpi", qpi_flits), upi = LINK("uncore_upi", upi_flits);
 
-const struct platform platform_sandy_bridge_ep = { "QPI", { &snb_imc, &qpi, AGENTS("uncore_cbox", cbox_clock, snb_latency) } };
+const struct platform platform_sandy_bridge_ep = { .link_name = "QPI", .units = { &snb_imc, &qpi, AGENTS("uncore_cbox", cbox_clock, snb_latency) } };
 const struct platform platform_ivy_bridge_ep = {
-	"QPI", { &ivb_imc, &qpi, AGENTS("uncore_cbox", cbox_clock, ivb_latency), HOME_AGENTS },
+	.link_name = "QPI", .units = { &ivb_imc, &qpi, AGENTS("uncore_cbox", cbox_clock, ivb_latency), HOME_AGENTS },
 };
 const struct platform platform_skylake_sp = {
-	"UPI", { &ivb_imc, &upi, AGENTS("uncore_cha", skx_clock, cha_locality, skx_latency) },
+	.link_name = "UPI", .units = { &ivb_imc, &upi, AGENTS("uncore_cha", skx_clock, cha_locality, skx_latency) },
 };
 const struct platform platform_ice_lake_sp = {
-	"UPI", { &icx_imc, &icx_free_running, &upi, AGENTS("uncore_cha", skx_clock, cha_locality, icx_latency) },
+	.link_name = "UPI", .units = { &icx_imc, &icx_free_running, &upi, AGENTS("uncore_cha", skx_clock, cha_locality, icx_latency) },
 };
 const struct platform platform_sapphire_rapids = {
-	"UPI", { &spr_imc, &nameless_imc, &upi, AGENTS("uncore_cha", spr_clock, cha_locality, icx_latency) },
+	.link_name = "UPI", .units = { &spr_imc, &nameless_imc, &upi, AGENTS("uncore_cha", spr_clock, cha_locality, icx_latency) },
 };
 const struct platform platform_granite_rapids = {
-	"UPI", { &gnr_imc, &gnr_nameless_imc, &upi, AGENTS("uncore_cha", spr_clock, cha_locality, icx_latency) },
+	.link_name = "UPI", .units = { &gnr_imc, &gnr_nameless_imc, &upi, AGENTS("uncore_cha", spr_clock, cha_locality, icx_latency) },
+	.energy_driver = "intel_rapl_tpmi",
 };
 const struct platform platform_sierra_forest = {
-	"UPI", { &gnr_imc, &gnr_nameless_imc, &upi, AGENTS("uncore_cha", spr_clock, cha_locality, srf_latency) },
+	.link_name = "UPI", .units = { &gnr_imc, &gnr_nameless_imc, &upi, AGENTS("uncore_cha", spr_clock, cha_locality, srf_latency) },
+	.energy_driver = "intel_rapl_tpmi",
 };
 /* clang-format on */

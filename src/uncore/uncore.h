@@ -6,6 +6,7 @@
 
 #define LINE_BYTES 64.0
 #define UNIT_RECIPE_LISTS 3
+#define UNIT_DEVICES 2
 #define PLATFORM_UNITS 10
 
 /* Which of a family's boxes, and which CPUs of their masks, a unit is counted on. */
@@ -21,11 +22,15 @@ enum boxes {
 struct uncore_unit {
 	const char *pmu; /* uncore_imc stands for uncore_imc_0, uncore_imc_1 and so on */
 	const char *driver; /* the kernel module */
+	/* Where the core does not tell which machine this is: how its devices' names start, on the platform
+	 * bus. */
+	const char *devices[UNIT_DEVICES];
 	enum scope scope; /* what one box describes */
 	int counters; /* 0 if every event has its own */
 	const struct recipe *recipes[UNIT_RECIPE_LISTS];
 	enum boxes boxes;
 	bool renumber; /* box numbers do not restart in each socket */
+	bool saturates; /* its counters stick at 2^48 where others wrap */
 	bool hex_suffix; /* boxes are named by address, and no mask tells their socket */
 	/* AMD's fabric counts several channels in one box; each has the next event number, 0x40 further on.
 	 */
@@ -36,13 +41,16 @@ struct uncore_unit {
 struct platform {
 	const char *link_name; /* QPI, UPI */
 	const struct uncore_unit *units[PLATFORM_UNITS];
+	const char *energy_driver; /* where it is not the usual one */
+	bool times_misses; /* miss_latency_ns is counted in core clocks, and cycle loss uses it */
 };
 
 extern const struct platform platform_none, platform_nehalem, platform_nehalem_ex, platform_client,
-	platform_alder_lake, platform_meteor_lake, platform_sandy_bridge_ep, platform_ivy_bridge_ep,
-	platform_skylake_sp, platform_ice_lake_sp, platform_sapphire_rapids, platform_granite_rapids,
-	platform_sierra_forest, platform_intel_aliases, platform_zen1, platform_zen2, platform_zen4,
-	platform_zen5, platform_yitian, platform_grace;
+	platform_alder_lake, platform_meteor_lake, platform_nova_lake, platform_sandy_bridge_ep,
+	platform_ivy_bridge_ep, platform_skylake_sp, platform_ice_lake_sp, platform_sapphire_rapids,
+	platform_granite_rapids, platform_sierra_forest, platform_intel_aliases, platform_zen1, platform_zen2,
+	platform_zen3, platform_zen4, platform_zen5, platform_early_ryzen, platform_zen3_ryzen,
+	platform_late_ryzen, platform_amd_umc, platform_yitian, platform_grace;
 
 /* Energy and sleep states, which the kernel names alike on every model of a vendor. */
 extern const struct platform intel_power, amd_power;
@@ -55,8 +63,9 @@ extern const struct platform intel_power, amd_power;
 	RECIPE(METRIC_TOTAL_BYTES, flags, caveat, reads(TOP), writes(TOP)), \
 	RECIPE(METRIC_READ_SHARE, flags, caveat, reads(TOP), reads(BOTTOM), writes(BOTTOM))
 
-#define PEAK_RECIPE(...) \
-	RECIPE(METRIC_PEAK_SHARE, RECIPE_IF_USED, "The peak is channels in use x MT/s x 8 bytes. Real streams level off well below it.", \
+#define PEAK_RECIPE(...) FLAGGED_PEAK_RECIPE(0, __VA_ARGS__)
+#define FLAGGED_PEAK_RECIPE(flags, ...) \
+	RECIPE(METRIC_PEAK_SHARE, RECIPE_IF_USED | (flags), "The peak is channels in use x MT/s x 8 bytes. Real streams level off well below it.", \
 	       __VA_ARGS__, BOTTOM(&event_peak_bytes, 1))
 
 /* For boxes that are each one 64-bit channel. */

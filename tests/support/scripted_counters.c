@@ -5,22 +5,43 @@
 
 #include "support/scripted_state.h"
 
-/* Instructions and reference cycles have fixed counters, and so have cycles, unless the watchdog is on
- * theirs. */
-static int general_needed(const struct scripted_group *group, bool fixed_taken[3])
+#define FIXED_COUNTERS 3
+#define FIXED_CYCLES 1 /* which the watchdog takes */
+
+static int fixed_counter_of(const struct scripted *scripted, uint64_t config)
+{
+	static const uint64_t on_intel[FIXED_COUNTERS] = { 0xc0, 0x3c, 0x300 };
+
+	if (scripted->script.fixed == FIXED_AS_ARM)
+		return config == 0x11 ? FIXED_CYCLES : -1;
+	if (scripted->script.fixed == FIXED_AS_INTEL)
+		for (int counter = 0; counter < FIXED_COUNTERS; counter++)
+			if (on_intel[counter] == (config & ~0x200000ULL))
+				return counter;
+	return -1;
+}
+
+static int general_needed(const struct scripted *scripted, const struct scripted_group *group,
+			  bool fixed_taken[FIXED_COUNTERS])
 {
 	int needed = 0;
 
 	for (int i = 0; i < group->n_events; i++) {
-		uint64_t config = group->configs[i] & ~0x200000ULL;
-		int fixed = config == 0xc0 ? 0 : config == 0x3c ? 1 : config == 0x300 ? 2 : -1;
+		int fixed = group->type == PERF_TYPE_RAW ? fixed_counter_of(scripted, group->configs[i]) : -1;
 
-		if (group->type == PERF_TYPE_RAW && fixed >= 0 && !fixed_taken[fixed])
+		if (group->types[i] != group->type)
+			continue;
+		if (fixed >= 0 && !fixed_taken[fixed])
 			fixed_taken[fixed] = true;
-		else if (!group->is_guest[i])
+		else
 			needed++;
 	}
 	return needed;
+}
+
+static bool counts_as_software(const struct scripted *scripted, int type)
+{
+	return type == PERF_TYPE_SOFTWARE || strcmp(scripted->state->pmus[type].name, "msr") == 0;
 }
 
 static bool is_rival(const struct scripted_group *group, const struct scripted_group *other)
@@ -36,14 +57,16 @@ static double share_of(struct scripted *scripted, const struct scripted_group *g
 
 	if (!budget)
 		return 1;
+	if (core && scripted->script.fixed == FIXED_AS_AMD)
+		budget -= scripted->script.watchdog;
 	if (core && (!scripted->held_cpus || idlist_has(scripted->held_cpus, group->cpu)))
 		budget -= scripted->held_counters;
-	if (general_needed(group, (bool[3]){ false, scripted->script.watchdog, false }) > budget)
+	if (general_needed(scripted, group, (bool[3]){ false, scripted->script.watchdog, false }) > budget)
 		return 0;
 	for (const struct scripted_group *other = scripted->state->groups[group->cpu]; other;
 	     other = other->next_on_cpu)
 		if (is_rival(group, other)) {
-			needed += general_needed(other, together);
+			needed += general_needed(scripted, other, together);
 			rivals++;
 		}
 	scripted->multiplexed |= core && needed > budget;
@@ -61,8 +84,7 @@ static void sync_group(struct scripted *scripted, struct scripted_group *group)
 	group->enabled_ns += elapsed_ns;
 	group->running_ns += ran_ns;
 	for (int i = 0; i < group->n_events; i++) {
-		const struct scripted_pmu *pmu =
-			&scripted->state->pmus[group->is_guest[i] ? PERF_TYPE_SOFTWARE : group->type];
+		const struct scripted_pmu *pmu = &scripted->state->pmus[group->types[i]];
 		double rate = scripted_usual_rate(pmu, group->configs[i], group->cpu);
 
 		if (scripted->rate)
@@ -131,13 +153,17 @@ int scripted_open_counter(struct host *host, struct perf_event_attr *attr, int p
 		group->synced_ns = scripted_now_ns(scripted);
 		link_group(state, group, cpu < 0 ? 0 : cpu);
 	}
-	group->is_guest[group->n_events] = group->type != (int)attr->type;
+	/* The first hardware event takes a group of software events over. */
+	if (counts_as_software(scripted, group->type) && !counts_as_software(scripted, (int)attr->type))
+		group->type = (int)attr->type;
+	group->types[group->n_events] = (int)attr->type;
 	group->configs[group->n_events++] = attr->config;
 	/* As the kernel does, this takes the PMU to be empty. */
-	if (leader >= 0 && ((group->type != (int)attr->type && attr->type != PERF_TYPE_SOFTWARE) ||
-			    group->n_events == SCRIPTED_EVENT_LIMIT ||
-			    (state->pmus[group->type].counters &&
-			     general_needed(group, (bool[3]){ 0 }) > state->pmus[group->type].counters))) {
+	if (leader >= 0 &&
+	    ((group->type != (int)attr->type && !counts_as_software(scripted, (int)attr->type)) ||
+	     group->n_events == SCRIPTED_EVENT_LIMIT ||
+	     (state->pmus[group->type].counters &&
+	      general_needed(scripted, group, (bool[3]){ 0 }) > state->pmus[group->type].counters))) {
 		group->n_events--;
 		return -EINVAL;
 	}

@@ -13,11 +13,19 @@
 
 #include "host/host.h"
 
+/* Which events have counters of their own. */
+enum fixed_counters {
+	FIXED_AS_INTEL, /* instructions, cycles and reference cycles */
+	FIXED_AS_AMD, /* none */
+	FIXED_AS_ARM, /* cycles */
+};
+
 struct script {
 	int sockets, cores, threads; /* cores a socket, threads a core; siblings have adjacent numbers */
 	int channels; /* a socket */
 	int model; /* 0 for Skylake-SP */
 	int counters; /* general ones that the kernel accepts; 0 for four */
+	enum fixed_counters fixed;
 	bool watchdog;
 	bool is_virtual; /* it has core counters only */
 	bool no_counters;
@@ -70,7 +78,8 @@ struct scripted {
 	struct scripted_state *state;
 };
 
-/* Sockets x cores x threads x channels, then any of watchdog, virtual, bare and unknown: "2x16x2x6,watchdog"
+/* Sockets x cores x threads x channels, then any of watchdog, virtual, bare, unknown, nehalem, amd and arm:
+ * "2x16x2x6,watchdog"
  */
 struct script script_from_text(const char *text);
 

@@ -32,9 +32,9 @@ static double core_rate(uint64_t config, int cpu)
 	case 0x060006a3: return cycles * l3_loss;
 	case 0x050005a3: return cycles * (l3_loss + 0.1);
 	case 0x02d1: return instructions * 0.016;
-	case 0x04d1: return instructions * 0.003;
+	case 0x04d1: case 0x04cb: return instructions * 0.003;
 	case 0x10d1: case 0x4f2e: return instructions * 0.004;
-	case 0x20d1: case 0x412e: return instructions * 0.001;
+	case 0x20d1: case 0x412e: case 0x10cb: return instructions * 0.001;
 	case 0x01d3: return instructions * 0.0006; /* a quarter of DRAM loads is remote */
 	case 0x02d3: return instructions * 0.0002;
 	/* Top-down: 30% retiring, 10% frontend, 10% bad speculation, 50% backend */
@@ -336,5 +336,11 @@ struct script script_from_text(const char *text)
 	script.is_virtual = strstr(text, "virtual");
 	script.no_counters = strstr(text, "bare");
 	script.model = strstr(text, "unknown") ? 0xfe : 0;
+	if (strstr(text, "nehalem"))
+		script.model = 0x1a;
+	if (strstr(text, "amd"))
+		script.fixed = FIXED_AS_AMD;
+	if (strstr(text, "arm"))
+		script.fixed = FIXED_AS_ARM;
 	return script;
 }

@@ -25,7 +25,7 @@ struct scripted_pmu {
 struct scripted_group {
 	int type, cpu, n_events, members;
 	uint64_t configs[SCRIPTED_EVENT_LIMIT];
-	bool is_guest[SCRIPTED_EVENT_LIMIT]; /* a software event in another PMU's group */
+	int types[SCRIPTED_EVENT_LIMIT]; /* software and msr events may join another PMU's group */
 	double values[SCRIPTED_EVENT_LIMIT];
 	int64_t enabled_ns, running_ns, synced_ns;
 	bool on, dead;

@@ -41,7 +41,11 @@ def zen_core(m: Machine, zen: int, ref_cycles: bool = True) -> Pmu:
                     Source(0x07AA, lambda a: width * (a["retiring"] + a["bad_spec"])),
                     Source(code(0x1A0, 0x01), part("frontend", width)),
                     Source(code(0x1A0, 0x1E), part("backend", width)),
-                    Source(code(0x1A0, 0x60), "none"), Source(0xA2D6, "stall_l1"), Source(0x02D6, "stall")]
+                    Source(code(0x1A0, 0x60), "none"), Source(0xA2D6, "stall_l1"), Source(0x02D6, "stall"),
+                    Source(code(0x1A0, 0x01) | width << 24, part("frontend", 0.6)),  # every slot of a cycle
+                    Source(code(0x1C2), part("retiring", 0.1 * width)),  # ex_ret_ucode_ops
+                    # resyncs_or_nc_redirects, then bp_redirects.resync
+                    Source(0x96 if zen == 4 else 0x019F, part("branch_misses", 1 / 9))]
     return core_pmu(m, 0x3F, sources, generic,
                     formats(event="0-7,32-35", umask="8-15", edge="18", inv="23", cmask="24-31"))
 
@@ -49,12 +53,15 @@ def zen_core(m: Machine, zen: int, ref_cycles: bool = True) -> Pmu:
 def l3(m: Machine, zen: int) -> Pmu:
     def activity(workload: Workload, cpu: int) -> Rates:
         a = total(rates for other, rates in enumerate(workload.cpus) if complex_of(m, other) == complex_of(m, cpu))
-        return Rates(a, waited_ns=a["l3_miss"] * of_socket(workload, cpu)["miss_latency_ns"])
+        return Rates(a, waited_ns=a["l3_miss"] * of_socket(workload, cpu)["miss_latency_ns"],
+                     waited_clocks=a["l3_miss"] * workload.cpus[cpu]["miss_clocks"])
 
     sources = umask_bits(0x04, {0x01: "l3_miss", 0x02: "l3_hit"})
     if zen >= 4:  # one miss in a hundred is timed, in units of 10 ns
         sources += umask_bits(0xAC, {1: part("waited_ns", 0.001)})
         sources += umask_bits(0xAD, {1: part("l3_miss", 0.01)})
+    else:  # xi_sys_fill_latency and xi_ccx_sdp_req1
+        sources += [Source(0x90, part("waited_clocks", 1 / 16)), Source(0xFF9A if zen == 3 else 0x3F9A, "l3_miss")]
     files = formats(event="0-7", umask="8-15", threadmask="56-63", slicemask="48-51") if zen < 3 else formats(
         event="0-7", umask="8-15", coreid="42-44", enallslices="46", enallcores="47", sliceid="48-50",
         threadmask="56-57")

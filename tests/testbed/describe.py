@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
+from estimates import Estimate
 from rates import Rate, Rates, rate_of, total
 from workload import Workload
 
@@ -96,6 +97,8 @@ class Machine:
     tjmax: int | None = 100
     package_sensor: bool = True
     lacks: str = ""  # figures that its counters cannot give; a monitor omits them or marks an estimate
+    estimate: Estimate | None = None  # of cycle loss, where that is among them
+    second_level: bool = False  # of top-down
 
     @property
     def cpus(self) -> int:
@@ -194,7 +197,13 @@ def with_counters(pmu: Pmu, general: int) -> Pmu:
 
 def silent(pmu: Pmu) -> Pmu:
     """The PMU as a hypervisor shows it that accepts every event and counts none."""
-    return replace(pmu, sources=[Source(0, "none", mask=0), *(replace(s, rate="none") for s in pmu.sources)])
+    return filtered(pmu, lambda config: False)
+
+
+def filtered(pmu: Pmu, counts: Callable[[int], bool]) -> Pmu:
+    """The PMU as a hypervisor shows it that accepts every event and counts some."""
+    sources = [s if counts(s.value) else replace(s, rate="none") for s in pmu.sources]
+    return replace(pmu, sources=[Source(0, "none", mask=0), *sources])
 
 
 def msr(m: Machine) -> Pmu:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from describe import Files, Machine, Pmu, Source, aliases, core_pmu, formats, of_memory, umask_bits
-from rates import Rate, Rates, beyond, both, part
+from rates import Rate, Rates, beyond, both, part, rate_of
 from workload import Workload
 
 LOW4, INSTRUCTIONS, CYCLES, REF_CYCLES, SLOTS = 0xF, 1 << 32, 1 << 33, 1 << 34, 1 << 35
@@ -104,24 +104,36 @@ def skylake(m: Machine, server: bool = True) -> Pmu:
     return core(m, "skylake", 0xF if m.threads > 1 else 0xFF, sources, SMT_FORMAT)
 
 
+def booked(generation: str, width: int) -> dict[str, Rate]:
+    """The four shares in slots, as the hardware books them before Intel's corrections."""
+    dropped = 0 if generation.startswith(("lunarlake", "arrowlake", "future")) else 1
+    cleared = 1 if generation == "icelake" else 0
+    return {"retiring": part("retiring", width),
+            "bad-spec": lambda a: width * (a["bad_spec"] - dropped * a["dropped"] + cleared * a["cleared"]),
+            "fe-bound": lambda a: width * (a["frontend"] + dropped * a["dropped"]),
+            "be-bound": lambda a: width * (a["backend"] - cleared * a["cleared"])}
+
+
 def slots_core(m: Machine, generation: str, general: int, width: int, sources: list[Source]) -> Pmu:
     """Ice Lake and later: top-down comes from the metrics register, in a group that `slots` leads."""
+    rates = booked(generation, width)
+    sources = [*sources, Source(0x01A4, part("cycles", width)), Source(0x02A4, rates["be-bound"]),
+               Source(0x019C, rates["fe-bound"]), Source(0x02C2, rates["retiring"])]
     if m.virtual:
         return core(m, generation, general, sources, OFFCORE)
-    rates = {alias: part(share, width) for alias, share in TOPDOWN.items()}
     if generation != "icelake":
+        frontend = rates["fe-bound"]
         rates |= {"heavy-ops": part("retiring", 0.1 * width), "br-mispredict": part("bad_spec", 0.9 * width),
-                  "fetch-lat": part("frontend", 0.6 * width), "mem-bound": part("backend", 0.7 * width)}
+                  "fetch-lat": lambda a: rate_of(frontend, a) - 0.4 * width * a["frontend"],
+                  "mem-bound": part("memory_bound", width)}
     register = [Source(0x80 + i << 8, rate, 1 << 48 + i) for i, rate in enumerate(rates.values())]
     names = {f"topdown-{alias}": f"event=0x00,umask={0x80 + i:#x}" for i, alias in enumerate(rates)}
     return core(m, generation, general, [*sources, Source(0x400, part("cycles", width), SLOTS), *register],
                 OFFCORE | aliases({"slots": "event=0x00,umask=0x4"} | names))
 
 
-def cove_events(width: int, server: bool) -> list[Source]:
-    return [*retired_loads(), *(dram_loads() if server else []), *stalls(0xA3, {4: "stall"}),
-            Source(0x01A4, part("cycles", width)), Source(0x02A4, part("backend", width)),
-            Source(0x019C, part("frontend", width)), Source(0x02C2, part("retiring", width))]
+def cove_events(server: bool) -> list[Source]:
+    return [*retired_loads(), *(dram_loads() if server else []), *stalls(0xA3, {4: "stall"})]
 
 
 def miss_stalls() -> list[Source]:
@@ -129,13 +141,15 @@ def miss_stalls() -> list[Source]:
 
 
 def sunny_cove(m: Machine, server: bool = True) -> Pmu:
-    sources = [*cove_events(5, server), *miss_stalls(), Source(0x100D, "none"), Source(0x0104010D, "none")]
+    sources = [*cove_events(server), *miss_stalls(),
+               Source(0x100D, part("dropped", 5)),  # INT_MISC.UOP_DROPPING
+               Source(0x0104010D, "cleared")]  # INT_MISC.CLEARS_COUNT, of five slots each
     return slots_core(m, "icelake", 0xFF, 5, sources)
 
 
 def golden_cove(m: Machine, generation: str, server: bool = True) -> Pmu:
     """Redwood Cove has the same events."""
-    sources = [*cove_events(6, server), *miss_stalls(), *l2_requests(), Source(0x10AD, "none"),
+    sources = [*cove_events(server), *miss_stalls(), *l2_requests(), Source(0x10AD, part("dropped", 6)),
                Source(0x013C, "ref", REF_CYCLES | 0xFF),
                *stalls(0x47, {3: "stall_l1", 5: "stall_l2", 9: "stall_l3"}, LOW4)]
     return slots_core(m, generation, 0xFF, 6, sources)
@@ -144,7 +158,7 @@ def golden_cove(m: Machine, generation: str, server: bool = True) -> Pmu:
 def lion_cove(m: Machine, generation: str) -> Pmu:
     """Its stall events do not contain one another."""
     levels = {0x02: beyond("stall_l1", "stall_l2"), 0x04: beyond("stall_l2", "stall_l3"), 0x08: "stall_l3"}
-    sources = [*cove_events(8, server=False), *l2_requests(), *umask_bits(0x46, levels), Source(0x10AD, "none"),
+    sources = [*cove_events(server=False), *l2_requests(), *umask_bits(0x46, levels), Source(0x10AD, "none"),
                Source(0x013C, "ref", REF_CYCLES | 0x3FF)]
     return slots_core(m, generation, 0x3FF, 8, sources)
 

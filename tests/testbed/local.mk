@@ -1,7 +1,7 @@
 # The modelled machines; see tests/testbed/README.md.
 EXTRA_DIST += \
 	tests/testbed/README.md tests/testbed/check tests/testbed/run tests/testbed/setup tests/testbed/debian.sh \
-	tests/testbed/amd.py tests/testbed/describe.py tests/testbed/intel_core.py tests/testbed/intel_memory.py \
+	tests/testbed/amd.py tests/testbed/describe.py tests/testbed/estimates.py tests/testbed/intel_core.py tests/testbed/intel_memory.py \
 	tests/testbed/intel_socket.py tests/testbed/machines.py tests/testbed/rates.py tests/testbed/workload.py \
 	tests/testbed/guest/init tests/testbed/guest/intel tests/testbed/guest/modelpmu.c \
 	tests/testbed/guest/perfmon_leaf.c

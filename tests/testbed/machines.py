@@ -1,10 +1,11 @@
 """The machines that `run` can boot. They are written from vendors' lists and the kernel, never from pcmtop's tables."""
 
 import amd
+import estimates
 import intel_core as core
 import intel_memory as memory
 import intel_socket as socket
-from describe import Machine, hybrid, msr, silent, with_counters
+from describe import Machine, filtered, hybrid, msr, silent, with_counters
 
 LOSS = "l2_loss l3_loss"
 PAGES = "page_hit page_empty page_miss"
@@ -17,35 +18,43 @@ NOT_ON_A_CLIENT = f"{NUMA} dram_watts peak_share"
 NOT_ON_AMD = f"{LOSS} c6 dram_watts link_out_bytes_per_s local_share"
 NOT_BEFORE_ZEN4 = f"{NOT_ON_AMD} {PAGES} {TOPDOWN} {DIRECTION} miss_latency_ns"
 NOT_IN_A_VM = f"{PAGES} {TOPDOWN} {DIRECTION} {NUMA} {WATTS} total_bytes_per_s celsius c6 peak_share"
+L3_MISSES = {0x09000947, 0x060006A3, 0x20D1, 0x01D3, 0x02D3}
+ARCHITECTURAL = {0x3C, 0xC0, 0x013C, 0x300, 0x4F2E, 0x412E, 0xC4, 0xC5, 0x01A4}
 
 INTEL_SERVERS = [
     Machine("core2", "no L3 and no memory controller; two counters; L2 events need their this-core and MESI bits",
             "intel", (6, 0x17, 10), "Intel(R) Xeon(R) CPU E5450 @ {ghz:.2f}GHz", threads=1, channels=2,
             memory_mts=667, has_l3=False, package_sensor=False, lacks=f"{NOT_IN_A_VM} {LOSS} channels",
+            estimate=estimates.core2,
             parts=lambda m: [core.core2(m), msr(m), *socket.coretemp(m)]),
     Machine("westmere", "one `uncore` PMU whose aliases have no scale; no stall events, energy or package sensor",
             "intel", (6, 0x2C, 2), "Intel(R) Xeon(R) CPU X5670 @ {ghz:.2f}GHz", channels=3, memory_mts=1333,
             package_sensor=False, lacks=f"{LOSS} {PAGES} {TOPDOWN} {NUMA} {WATTS} peak_share channels",
+            estimate=estimates.nehalem,
             parts=lambda m: [core.westmere(m), *memory.westmere(m), msr(m), *socket.sleep_states(m),
                              *socket.coretemp(m)]),
     Machine("sandybridge", "L3 load events read low, and load events cost half the counters",
             "intel", (6, 0x2D, 7), "Intel(R) Xeon(R) CPU E5-2680 0 @ {ghz:.2f}GHz", channels=4, memory_mts=1600,
             topdown_per_cpu=False, lacks=f"{LOSS} l2_hit remote_share local_share",
+            estimate=estimates.split_stalls,
             parts=lambda m: [core.bridge_to_broadwell(m, "sandybridge"), *socket.ring(m, sandy_bridge=True),
                              *memory.bridge_to_skylake(m, sandy_bridge=True), *socket.server(m)]),
     Machine("ivybridge", "SMT off: eight counters; unit masks of its own for local and remote DRAM",
             "intel", (6, 0x3E, 4), "Intel(R) Xeon(R) CPU E5-2680 v2 @ {ghz:.2f}GHz", cores=4, threads=1, channels=4,
             memory_mts=1866, lacks=LOSS,
+            estimate=estimates.split_stalls,
             parts=lambda m: [core.bridge_to_broadwell(m, "ivybridge"), *memory.bridge_to_skylake(m),
                              *socket.ring(m), *socket.server(m)]),
     Machine("haswell", "load events cost half the counters; eight boxes for four channels",
             "intel", (6, 0x3F, 2), "Intel(R) Xeon(R) CPU E5-2680 v3 @ {ghz:.2f}GHz", channels=4, memory_mts=2133,
             topdown_per_cpu=False, lacks=LOSS,
+            estimate=estimates.split_stalls,
             parts=lambda m: [core.bridge_to_broadwell(m, "haswell"), *socket.ring(m), *socket.server(m),
                              *memory.bridge_to_skylake(m, (0, 1, None, None, 2, 3, None, None))]),
     Machine("broadwell", "one home agent; five boxes for four channels",
             "intel", (6, 0x4F, 1), "Intel(R) Xeon(R) CPU E5-2640 v4 @ {ghz:.2f}GHz", channels=4, memory_mts=2133,
             topdown_per_cpu=False, lacks=LOSS,
+            estimate=estimates.split_stalls,
             parts=lambda m: [core.bridge_to_broadwell(m, "broadwell"), *socket.ring(m, agents=1), *socket.server(m),
                              *memory.bridge_to_skylake(m, (0, 1, 2, 3, None))]),
     Machine("skylake", "SMT: four general counters, less the watchdog's; one empty DIMM channel",
@@ -59,18 +68,22 @@ INTEL_SERVERS = [
             parts=lambda m: [core.sunny_cove(m), *memory.icelake(m), *socket.icelake_mesh(m), *socket.server(m)]),
     Machine("sapphire", "DDR5",
             "intel", (6, 0x8F, 8), "Intel(R) Xeon(R) Platinum 8480+", channels=8, memory_mts=4800,
+            second_level=True,
             parts=lambda m: [core.golden_cove(m, "sapphire_rapids"), *memory.sapphire(m), *socket.sapphire_mesh(m),
                              *socket.server(m)]),
     Machine("sapphire-6.1", "as Linux 6.1 shows it: the memory controllers have no aliases",
             "intel", (6, 0x8F, 8), "Intel(R) Xeon(R) Platinum 8480+", channels=8, memory_mts=4800,
+            second_level=True,
             parts=lambda m: [core.golden_cove(m, "sapphire_rapids"), *memory.sapphire(m, named=False),
                              *socket.sapphire_mesh(m), *socket.server(m)]),
     Machine("granite", "sub-channels; newer than libpfm 4.13",
             "intel", (6, 0xAD, 1), "Intel(R) Xeon(R) 6972P", channels=12, memory_mts=6400, tjmax=105,
+            second_level=True,
             parts=lambda m: [core.golden_cove(m, "granite_rapids"), *memory.granite(m), *socket.sapphire_mesh(m),
                              *socket.server(m)]),
     Machine("granite-half", "under a kernel whose cas_count_read alias counts one sub-channel of two",
             "intel", (6, 0xAD, 1), "Intel(R) Xeon(R) 6972P", channels=12, memory_mts=6400, tjmax=105,
+            second_level=True,
             parts=lambda m: [core.golden_cove(m, "granite_rapids"), *memory.granite(m, half_alias=True),
                              *socket.sapphire_mesh(m), *socket.server(m)]),
     Machine("granite-6.1", "under a kernel that does not know it: a generic core PMU and nameless boxes",
@@ -79,12 +92,12 @@ INTEL_SERVERS = [
             parts=lambda m: [core.generic(m), *memory.nameless_granite(m), msr(m), *socket.coretemp(m)]),
     Machine("sierra", "E-cores only; a latency filter of its own",
             "intel", (6, 0xAF, 3), "Intel(R) Xeon(R) 6780E", cores=4, threads=1, channels=8, memory_mts=6400,
-            lacks="remote_share",
             parts=lambda m: [core.crestmont(m, "crestmont"), *memory.granite(m, half_alias=True),
                              *socket.sierra_mesh(m), *socket.server(m)]),
     Machine("unknown", "an invented model, known only to the kernel: architectural events and aliases",
             "intel", (6, 0xFA, 0), "Genuine Intel(R) 0000", channels=8, memory_mts=8000,
             lacks=f"{LOSS} {PAGES} {NUMA} l2_hit peak_share",
+            second_level=True,
             parts=lambda m: [core.future(m), *memory.future(m), *socket.server(m)]),
 ]
 
@@ -127,30 +140,51 @@ INTEL_CLIENTS = [
 AMD = [
     Machine("zen1", "two dies a socket, each with a fabric, two channels and a sensor",
             "amd", (0x17, 0x01, 2), "AMD EPYC 7601 32-Core Processor", cores=4, threads=1, dies=2, channels=4,
-            memory_mts=2666, tjmax=None, lacks=f"{NOT_BEFORE_ZEN4} remote_share", parts=lambda m: amd.epyc(m, 1)),
+            memory_mts=2666, tjmax=None, lacks=f"{NOT_BEFORE_ZEN4} remote_share",
+            estimate=estimates.timed_misses,
+            parts=lambda m: amd.epyc(m, 1)),
     Machine("zen2", "under a kernel that lists energy domains which stay at 0",
             "amd", (0x17, 0x31, 0), "AMD EPYC 7742 64-Core Processor", cores=4, threads=1, channels=8, tjmax=None,
-            empty_channels=((1, 2),), lacks=NOT_BEFORE_ZEN4, parts=lambda m: amd.epyc_before_2022(m, 2)),
+            empty_channels=((1, 2),), lacks=NOT_BEFORE_ZEN4,
+            estimate=estimates.timed_misses,
+            parts=lambda m: amd.epyc_before_2022(m, 2)),
     Machine("zen3", "no reference cycles, no stall events, four fabric counters for eight channels",
             "amd", (0x19, 0x01, 1), "AMD EPYC 7763 64-Core Processor", cores=4, threads=1, channels=8, tjmax=None,
-            lacks=NOT_BEFORE_ZEN4, parts=lambda m: amd.epyc(m, 3)),
+            lacks=NOT_BEFORE_ZEN4,
+            estimate=estimates.timed_misses,
+            parts=lambda m: amd.epyc(m, 3)),
     Machine("zen4", "a PMU for each channel, and the same traffic again on the fabric",
             "amd", (0x19, 0x11, 1), "AMD EPYC 9654 96-Core Processor", cores=4, threads=1, channels=12, tjmax=None,
             memory_mts=4800, empty_channels=((0, 5), (0, 11)), lacks=f"{NOT_ON_AMD} page_empty page_miss",
+            estimate=estimates.shared_stalls, second_level=True,
             parts=lambda m: amd.epyc(m, 4)),
     Machine("zen4-6.1", "as Linux 6.1 shows it: only the fabric, no ref-cycles, energy listed for each chiplet",
             "amd", (0x19, 0x11, 1), "AMD EPYC 9654 96-Core Processor", cores=4, threads=1, channels=12, tjmax=None,
             memory_mts=4800, empty_channels=((0, 5), (0, 11)), lacks=f"{NOT_ON_AMD} {PAGES}",
+            estimate=estimates.shared_stalls, second_level=True,
             parts=amd.genoa_on_linux_6_1),
     Machine("zen5", "eight slots a cycle; unknown to libpfm 4.13",
             "amd", (0x1A, 0x02, 1), "AMD EPYC 9755 128-Core Processor", cores=4, threads=1, channels=12, tjmax=None,
-            memory_mts=6000, lacks=f"{NOT_ON_AMD} page_empty page_miss", parts=lambda m: amd.epyc(m, 5)),
+            memory_mts=6000, lacks=f"{NOT_ON_AMD} page_empty page_miss",
+            estimate=estimates.shared_stalls, second_level=True,
+            parts=lambda m: amd.epyc(m, 5)),
 ]
 
 VIRTUAL = [
     Machine("cloud", "a virtual machine with core counters and nothing else",
             "intel", (6, 0x8F, 8), "Intel(R) Xeon(R) Platinum 8488C", sockets=1, virtual=True, watchdog=False,
-            tjmax=None, lacks=NOT_IN_A_VM, parts=lambda m: [core.golden_cove(m, "sapphire_rapids"), msr(m)]),
+            tjmax=None, lacks=NOT_IN_A_VM.replace(TOPDOWN, ""),
+            parts=lambda m: [core.golden_cove(m, "sapphire_rapids"), msr(m)]),
+    Machine("cloud-filtered", "a virtual machine whose events for loads that miss L3 open and stay at zero",
+            "intel", (6, 0x8F, 8), "Intel(R) Xeon(R) Platinum 8488C", sockets=1, virtual=True, watchdog=False,
+            tjmax=None, lacks=f"{NOT_IN_A_VM.replace(TOPDOWN, '')} {LOSS}", estimate=estimates.split_stalls,
+            parts=lambda m: [filtered(core.golden_cove(m, "sapphire_rapids"), lambda config: config not in L3_MISSES),
+                             msr(m)]),
+    Machine("cloud-arch", "a virtual machine where only the architectural events count",
+            "intel", (6, 0x8F, 8), "Intel(R) Xeon(R) Platinum 8488C", sockets=1, virtual=True, watchdog=False,
+            tjmax=None, lacks=f"{NOT_IN_A_VM} {LOSS} l2_hit",
+            parts=lambda m: [filtered(core.golden_cove(m, "sapphire_rapids"), lambda config: config in ARCHITECTURAL),
+                             msr(m)]),
     Machine("cloud-small", "a virtual machine with two general counters, where its model has eight",
             "intel", (6, 0x6A, 6), "Intel(R) Xeon(R) Platinum 8375C CPU @ {ghz:.2f}GHz", sockets=1, virtual=True,
             watchdog=False, tjmax=None, lacks=NOT_IN_A_VM,
@@ -158,6 +192,7 @@ VIRTUAL = [
     Machine("cloud-amd", "a virtual machine with four counters, less the watchdog's, and no measure of frequency",
             "amd", (0x19, 0x01, 1), "AMD EPYC 7R13 Processor", sockets=1, cores=4, threads=1, virtual=True,
             tjmax=None, lacks=f"{NOT_IN_A_VM} {LOSS} active_ghz util",
+            estimate=estimates.untimed_misses,
             parts=lambda m: [with_counters(amd.zen_core(m, 3), 0xF), msr(m)]),
     Machine("cloud-silent", "a virtual machine whose counters open and count nothing",
             "intel", (6, 0x55, 7), "Intel(R) Xeon(R) Platinum 8259CL CPU @ {ghz:.2f}GHz", sockets=1, virtual=True,

@@ -39,6 +39,10 @@ def cpu_activity(rng: random.Random, nominal_hz: float, busy: float, machine: "M
     a["frontend"] = a["cycles"] * rng.uniform(0.04, 0.2)
     a["bad_spec"] = a["cycles"] * rng.uniform(0.02, 0.1)
     a["backend"] = a["cycles"] - a["retiring"] - a["frontend"] - a["bad_spec"]
+    a["memory_bound"] = a["backend"] * a["stall_l1"] / a["stall"] if busy else 0
+    # Before Lion Cove, the hardware books these parts of bad speculation and of the backend under other shares.
+    a["dropped"] = 0.3 * a["bad_spec"]
+    a["cleared"] = 0.1 * a["bad_spec"]
     return a
 
 
@@ -75,6 +79,11 @@ class Workload:
                   local_share=rng.uniform(0.5, 0.95) if machine.sockets > 1 else 1)
             for _ in range(machine.sockets)
         ]
+        for cpu, a in enumerate(self.cpus):
+            socket = machine.socket_of(cpu)
+            cores = total(rates for other, rates in enumerate(self.cpus) if machine.socket_of(other) == socket)
+            ghz = cores["cycles"] / cores["ref"] * nominal_hz / 1e9
+            a["miss_clocks"] = self.sockets[socket]["miss_latency_ns"] * ghz
 
     def core_sleep(self, cpu: int) -> float:
         """The share of time that this CPU's physical core spends in C6."""
@@ -83,7 +92,15 @@ class Workload:
 
     def figures(self, cpus: list[Rates]) -> Figures:
         undefined = () if self.machine.has_l3 else ("l3_hit", "l3_misses_per_s", "l2_loss")
-        return cpu_figures(cpus, self.nominal_hz) | dict.fromkeys(undefined)
+        figures = cpu_figures(cpus, self.nominal_hz) | dict.fromkeys(undefined) | {"estimates": self.estimates(cpus)}
+        return figures | (second_level(cpus) if self.machine.second_level else {})
+
+    def estimates(self, cpus: list[Rates]) -> Figures:
+        if not self.machine.estimate:
+            return {}
+        l2, l3 = zip(*map(self.machine.estimate, cpus))
+        cycles = total(cpus)["cycles"]
+        return {"l3_loss": ratio(sum(l3), cycles)} | ({} if None in l2 else {"l2_loss": ratio(sum(l2), cycles)})
 
     def socket_truth(self, socket: int) -> Figures:
         m = self.machine
@@ -139,6 +156,15 @@ def cpu_figures(cpus: list[Rates], nominal_hz: float) -> Figures:
         "l2_loss": ratio(a["stall_l2"] - a["stall_l3"], a["cycles"]),
         "l3_loss": ratio(a["stall_l3"], a["cycles"]),
     } | {share: ratio(a[share], a["cycles"]) for share in TOPDOWN}
+
+
+def second_level(cpus: list[Rates]) -> Figures:
+    a = total(cpus)
+    cycles = {"fetch_latency": 0.6 * a["frontend"], "fetch_bandwidth": 0.4 * a["frontend"],
+              "mispredicts": 0.9 * a["bad_spec"], "machine_clears": 0.1 * a["bad_spec"],
+              "memory_bound": a["memory_bound"], "core_bound": a["backend"] - a["memory_bound"],
+              "heavy_ops": 0.1 * a["retiring"], "light_ops": 0.9 * a["retiring"]}
+    return {share: ratio(count, a["cycles"]) for share, count in cycles.items()}
 
 
 def memory_figures(channels: list[Rates], memory_mts: int) -> Figures:

@@ -1,4 +1,6 @@
-#include "report/workloads.h"
+#include "base/workloads.h"
+
+#define LINES_IN_L2 2048 /* too many for any L1, and few enough for any L2 */
 
 uint64_t workload_spin(uint64_t instructions)
 {
@@ -37,6 +39,33 @@ void workload_chase(void *memory, size_t steps)
 {
 	while (steps--)
 		memory = *(void *volatile *)memory;
+}
+
+static void flush_line(void *line)
+{
+#if defined __x86_64__ || defined __i386__
+	__asm__ volatile("clflush (%0)" : : "r"(line) : "memory");
+#elif defined __aarch64__
+	__asm__ volatile("dc civac, %0" : : "r"(line) : "memory");
+#else
+	(void)line;
+#endif
+}
+
+void workload_miss_each_cache(void *memory, size_t lines)
+{
+	char *base = memory;
+
+	/* A sweep pushes the start of the chain out of L2, so the first chase hits L3 and the second L2. */
+	for (size_t line = 0; line < lines; line++)
+		(void)*(volatile char *)(base + line * WORKLOAD_LINE);
+	workload_chase(memory, LINES_IN_L2);
+	workload_chase(memory, LINES_IN_L2);
+	/* No buffer of a tolerable size overflows a server's L3, so the lines are flushed from it. */
+	for (size_t step = 0; step < LINES_IN_L2; step++)
+		flush_line(base + shuffled(step, lines) * WORKLOAD_LINE);
+	__atomic_thread_fence(__ATOMIC_SEQ_CST);
+	workload_chase(memory, LINES_IN_L2);
 }
 
 void workload_copy(void *to, const void *from, size_t bytes)
