@@ -9,6 +9,14 @@ groups:
         annotations:
           summary: 'Memory on {{ $labels.instance }} runs at {{ $value | humanizePercentage }} of its peak'
 
+      # Without a peak the alert above can never fire.
+      - alert: PcmtopMemoryPeakUnknown
+        expr: pcmtop_missing_figures{reason=~"no_memory_speed|past_peak"} > 0
+        for: 15m
+        labels: {severity: info}
+        annotations:
+          summary: 'The peak bandwidth of {{ $labels.instance }} is unknown, so saturation goes unnoticed: {{ $labels.reason }}'
+
       # A nearly idle socket's few cycles are cold wake-ups, and say nothing of its work.
       - alert: CyclesLostToMemory
         expr: |

@@ -115,10 +115,16 @@ static bool burdens_report(const struct options *options)
 {
 	bool json_log = options->json && (options->action != ACTION_DOCTOR || options->json_path);
 
-	return options->csv || json_log || options->listen || options->record_path ||
-	       options->replay_path || options->demo || options->command || options->n_events ||
+	return options->csv || json_log || options->listen || options->record || options->replay_path ||
+	       options->demo || options->command || options->n_events ||
 	       options->target.kind != TARGET_MACHINE ||
 	       (options->has_cpus && options->action == ACTION_SELFTEST);
+}
+
+static int outputs_on_stdout(const struct options *options)
+{
+	return options->text + (options->csv && !options->csv_path) + (options->json && !options->json_path) +
+	       (options->record && !options->record_path);
 }
 
 static const char *contradiction(const struct options *options)
@@ -129,8 +135,8 @@ static const char *contradiction(const struct options *options)
 		return "-doctor, -list and -selftest go with no log, recording, target, event or command";
 	if (options->hide_system && target_is_tasks(&options->target))
 		return "-nsys would hide all that -pid and -attach count, which is given for the system";
-	if (options->text + (options->csv && !options->csv_path) + (options->json && !options->json_path) > 1)
-		return "only one of -b, -csv and -json can go to stdout; give the others a file, as in -csv=FILE";
+	if (outputs_on_stdout(options) > 1)
+		return "only one of -b, -csv, -json and -record can go to stdout; give the others a file, as in -csv=FILE";
 	if (options->target.kind == TARGET_COMMAND && !options->command)
 		return "-attach needs a command after --";
 	if (options->demo && options->replay_path)
@@ -144,7 +150,7 @@ static const char *contradiction(const struct options *options)
 	if (options->tasks && options->target.kind != TARGET_MACHINE)
 		return "-tasks shows the whole machine's tasks, so it does not go with -pid, -cgroup or -attach";
 	if (options->tasks && (options->csv || options->listen) && !options->json && !options->text &&
-	    !options->record_path)
+	    !options->record)
 		return "-tasks needs the screen, -b, -json or -record: -csv and -listen have fixed columns";
 	return NULL;
 }
@@ -160,7 +166,7 @@ int options_settle(struct options *options, bool on_terminal, struct pcmtop_erro
 			error, ERROR_USAGE,
 			"%s does not go with -replay or -demo: a recording has only what was counted",
 			live_option(options));
-	if (!options->text && !options->csv && !options->json && !options->listen) {
+	if (!outputs_on_stdout(options) && !options->csv && !options->json && !options->listen) {
 		/* A command keeps the terminal for itself. */
 		options->screen = on_terminal && !options->command;
 		options->text = !options->screen;

@@ -38,9 +38,21 @@ enum key {
 	KEY_SYSROOT,
 	KEY_TASKS,
 	KEY_VERSION,
+	KEY_RESET, /* the keys from here on are only accepted, and never suggested */
 	KEY_NOTHING_TO_DO,
 	KEY_CANNOT_MEASURE,
 	KEY_CHANGES_SYSTEM,
+	KEY_END
+};
+
+/* What the words so far mean for the next one. */
+struct parser {
+	struct options *options;
+	const struct option *previous; /* NULL unless the last word was an option or its value */
+	bool previous_has_value;
+	bool given[KEY_END];
+	const char *delay; /* as it was written */
+	bool delay_may_be_repeats; /* it was written like perf's -r N */
 };
 
 /* clang-format off */
@@ -64,7 +76,7 @@ static const struct option known[] = {
 	FLAG("external_program", KEY_COMMAND), FLAG("external-program", KEY_COMMAND),
 
 	/* The rest of pcm's and pcm-memory's */
-	FLAG("r", KEY_NOTHING_TO_DO), FLAG("reset", KEY_NOTHING_TO_DO), FLAG("f", KEY_NOTHING_TO_DO),
+	FLAG("r", KEY_RESET), FLAG("reset", KEY_NOTHING_TO_DO), FLAG("f", KEY_NOTHING_TO_DO),
 	FLAG("color", KEY_NOTHING_TO_DO), FLAG("no-color", KEY_NOTHING_TO_DO), OPTIONAL("m", KEY_NOTHING_TO_DO),
 	FLAG("noJKTWA", KEY_NOTHING_TO_DO), VALUE("columns", KEY_NOTHING_TO_DO), FLAG("u", KEY_NOTHING_TO_DO),
 	FLAG("partial", KEY_NOTHING_TO_DO), FLAG("nocxl", KEY_NOTHING_TO_DO),
@@ -104,7 +116,7 @@ static int refuse_word(const char *word, struct pcmtop_error *error)
 	name[strcspn(name, "=")] = '\0';
 	for (const struct option *option = known; option->name; option++) {
 		text_copy(spelling + 1, sizeof spelling - 1, option->name);
-		if (option->val < KEY_NOTHING_TO_DO)
+		if (option->val < KEY_RESET)
 			suggestions_offer(&suggestions, spelling);
 	}
 	error_set(error, ERROR_USAGE, "unknown option '%s'", word);
@@ -171,6 +183,7 @@ static bool *flag_of(struct options *options, int key)
 	case KEY_NO_CPUS: return &options->hide_cpus;
 	case KEY_NO_SOCKETS: return &options->hide_sockets;
 	case KEY_NO_SYSTEM: return &options->hide_system;
+	case KEY_RECORD: return &options->record;
 	case KEY_SHOWN_CPUS: return &options->has_shown_cpus;
 	case KEY_SILENT: return &options->silent;
 	case KEY_TASKS: return &options->tasks;
@@ -212,7 +225,7 @@ static int take_value(struct options *options, const struct option *option, char
 	case KEY_SHOW:
 		return options_parse_show(options, value, error);
 	case KEY_SAMPLES:
-		if (!text_to_unsigned(*value ? text_trim(value) : "0", &options->samples))
+		if (!text_to_unsigned(text_trim(value), &options->samples))
 			return error_set(error, ERROR_USAGE, "-i: '%s' is not a number of samples", value);
 		return 0;
 	case KEY_EVENT:
@@ -239,8 +252,22 @@ static int take_value(struct options *options, const struct option *option, char
 	}
 }
 
-static int take_option(struct options *options, int key, const char *word, struct pcmtop_error *error)
+static bool is_standard_stream(int key, const char *value)
 {
+	bool takes_file = key == KEY_CSV || key == KEY_JSON || key == KEY_RECORD || key == KEY_REPLAY;
+
+	return takes_file && strcmp(value, "-") == 0;
+}
+
+/* Lists and events add up when they are given again. These would have to forget their first value. */
+static bool takes_one_value(struct options *options, int key)
+{
+	return key == KEY_SAMPLES || text_of(options, key);
+}
+
+static int take_option(struct parser *parser, int key, const char *word, struct pcmtop_error *error)
+{
+	struct options *options = parser->options;
 	const struct option *option = find_option(word);
 	char none[] = "", *value = optarg ? unquote(optarg) : none;
 
@@ -248,37 +275,71 @@ static int take_option(struct options *options, int key, const char *word, struc
 		return refuse_word(word, error);
 	if (key == '?')
 		return error_set(error, ERROR_USAGE, "'%s': -%s takes no value", word, option->name);
-	if (key == ':' || (option->has_arg == required_argument && !*value && key != KEY_SAMPLES))
+	if (key == ':' || (optarg && !*value))
 		return error_set(error, ERROR_USAGE, "-%s needs a value", option->name);
 	/* Or a forgotten value would swallow the next option. */
-	if (option->has_arg == required_argument && !strchr(word, '=') && value[0] == '-')
+	if (option->has_arg == required_argument && !strchr(word, '=') && value[0] == '-' &&
+	    !is_standard_stream(key, value))
 		return error_set(error, ERROR_USAGE, "-%s needs a value, but is followed by '%s'",
 				 option->name, value);
+	if (parser->given[key] && takes_one_value(options, key))
+		return error_set(error, ERROR_USAGE, "'%s': -%s is given twice, and takes only one value",
+				 word, option->name);
+	parser->given[key] = true;
+	parser->previous = option;
+	parser->previous_has_value = optarg != NULL;
 	if (flag_of(options, key))
 		*flag_of(options, key) = true;
 	if (text_of(options, key))
 		*text_of(options, key) = *value ? value : NULL;
-	if ((key == KEY_CSV || key == KEY_JSON || key == KEY_REPLAY) && strcmp(value, "-") == 0)
+	if (is_standard_stream(key, value))
 		*text_of(options, key) = key == KEY_REPLAY ? "/dev/stdin" : NULL;
 	return take_value(options, option, value, error);
 }
 
-static int take_word(struct options *options, char **argv, struct pcmtop_error *error)
+/* A number that was meant for the option before it must not pass for the delay unnoticed. */
+static int take_delay(struct parser *parser, const char *word, struct pcmtop_error *error)
 {
-	char *word = argv[optind - 1];
-	const char *before = optind > 2 && argv[optind - 2][0] == '-' ? argv[optind - 2] : NULL;
-	const struct option *previous = before && !strchr(before, '=') ? find_option(before) : NULL;
+	const struct option *previous = parser->previous;
+	int previous_key = previous ? previous->val : KEY_WORD;
+	bool is_whole = *word && !word[strspn(word, "0123456789 \t\r\n")];
+	struct options *options = parser->options;
 
+	if (previous_key == KEY_PID && is_whole) {
+		error_set(error, ERROR_USAGE, "'%s' follows -pid %d, which takes one process", word,
+			  options->target.pid);
+		return error_remedy(
+			error, "for a delay, write %ss or put it first; for several processes, use -cgroup",
+			word);
+	}
+	if (options_parse_delay(word, &options->delay_ns, error)) {
+		if (previous && previous->has_arg == optional_argument && !parser->previous_has_value &&
+		    !strchr("0123456789", word[0]))
+			error_remedy(error, "to give it to -%s, write -%s=%s", previous->name, previous->name,
+				     word);
+		return -1;
+	}
+	if (parser->delay) {
+		error_set(error, ERROR_USAGE, "'%s' would be a second delay, after '%s'", word,
+			  parser->delay);
+		return error_remedy(error, "give one delay; -i=N stops after N samples");
+	}
+	if (previous_key == KEY_CPUS || previous_key == KEY_SHOWN_CPUS)
+		options->delay_follows = previous->name;
+	parser->delay_may_be_repeats = previous_key == KEY_RESET && is_whole;
+	parser->delay = word;
+	parser->previous = NULL;
+	return 0;
+}
+
+static int take_word(struct parser *parser, char *word, struct pcmtop_error *error)
+{
 	if (word[0] == '/' && find_option(word)) { /* pcm's spelling for Windows */
 		word[0] = '-';
 		optind--;
 		return 0;
 	}
-	if (options_parse_delay(word, &options->delay_ns, error) == 0)
-		return 0;
-	if (previous && previous->has_arg == optional_argument && !strchr("0123456789", word[0]))
-		error_remedy(error, "to give it to -%s, write -%s=%s", previous->name, previous->name, word);
-	return -1;
+	return take_delay(parser, word, error);
 }
 
 static bool named_for_memory(const char *program)
@@ -291,6 +352,7 @@ static bool named_for_memory(const char *program)
 int options_parse(struct options *options, int argc, char **argv, bool on_terminal,
 		  struct pcmtop_error *error)
 {
+	struct parser parser = { .options = options };
 	bool has_command = false;
 
 	*options = (struct options){ .memory = argc > 0 && named_for_memory(argv[0]) };
@@ -299,8 +361,8 @@ int options_parse(struct options *options, int argc, char **argv, bool on_termin
 		int key = getopt_long_only(argc, argv, "-:", known, NULL);
 
 		has_command = key == -1 || key == KEY_COMMAND;
-		if (key != -1 && (key == KEY_WORD ? take_word(options, argv, error) :
-						    take_option(options, key, argv[at], error)))
+		if (key != -1 && (key == KEY_WORD ? take_word(&parser, argv[at], error) :
+						    take_option(&parser, key, argv[at], error)))
 			return -1;
 		if (key == KEY_HELP || key == KEY_VERSION) {
 			options->action = key == KEY_HELP ? ACTION_HELP : ACTION_VERSION;
@@ -309,6 +371,11 @@ int options_parse(struct options *options, int argc, char **argv, bool on_termin
 	}
 	if (has_command && optind >= argc)
 		return error_set(error, ERROR_USAGE, "'%s' must be followed by a command", argv[argc - 1]);
+	if (parser.delay_may_be_repeats && options->target.kind == TARGET_COMMAND) {
+		error_set(error, ERROR_USAGE, "-r %s: pcmtop does not repeat a command; -r is pcm's reset",
+			  parser.delay);
+		return error_remedy(error, "leave out -r, and the number too unless it is the delay");
+	}
 	options->command = has_command ? argv + optind : NULL;
 	return options_settle(options, on_terminal, error);
 }

@@ -25,12 +25,13 @@ struct options {
 	const char *list_pattern, *sysroot;
 
 	int64_t delay_ns; /* 0 if none was given */
+	const char *delay_follows; /* the option whose list of CPUs comes just before the delay, or NULL */
 	uint64_t samples; /* 0 for no end */
 	char **command;
 
-	bool screen, text, csv, json;
-	const char *csv_path, *json_path; /* NULL for stdout */
-	const char *record_path, *replay_path, *listen;
+	bool screen, text, csv, json, record;
+	const char *csv_path, *json_path, *record_path; /* NULL for stdout */
+	const char *replay_path, *listen;
 	bool demo, silent;
 
 	bool memory, tasks, all;

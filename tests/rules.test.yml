@@ -43,6 +43,7 @@ tests:
       - {series: 'up{job="pcmtop",instance="bad"}', values: 0+0x30}
       - {series: 'up{job="pcmtop",instance="good"}', values: 1+0x30}
       - {series: 'pcmtop_missing_figures{instance="bad",reason="taken"}', values: 4+0x30}
+      - {series: 'pcmtop_missing_figures{instance="bad",reason="no_memory_speed"}', values: 1+0x30}
       - {series: 'pcmtop_missing_figures{instance="good",reason="hypervisor"}', values: 4+0x30}
       - {series: 'pcmtop_uncounted_seconds_total{instance="bad",metric="ipc",state="partial"}', values: 0+15x30}
       - {series: 'pcmtop_uncounted_seconds_total{instance="good",metric="ipc",state="scaled"}', values: 0+15x30}
@@ -52,6 +53,12 @@ tests:
         exp_alerts:
           - exp_labels: {instance: bad, severity: warning}
             exp_annotations: {summary: Memory on bad runs at 80% of its peak}
+      - alertname: PcmtopMemoryPeakUnknown
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {instance: bad, reason: no_memory_speed, severity: info}
+            exp_annotations:
+              summary: 'The peak bandwidth of bad is unknown, so saturation goes unnoticed: no_memory_speed'
       - alertname: CyclesLostToMemory
         eval_time: 30m
         exp_alerts:

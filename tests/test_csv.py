@@ -155,6 +155,21 @@ class Pcm(unittest.TestCase):
             ["Date", "Time", "IPC", "TIME(ticks)", "page_hit", "COVERAGE", "PARTIAL", ""],
         )
 
+    def test_a_named_column_stays_when_the_machine_lacks_it(self):
+        words = "-show=ipc,c6,page_hit,read_bytes_per_s,package_watts", "-silent"
+        full, lacking = sample(*words, machine="1x2x1x2"), sample(*words, machine="1x2x1x0,virtual")
+        self.assertEqual(list(lacking), list(full))
+        for column in ("System Core C-States", "C6res%"), ("Socket 0", "READ"), ("System", "page_hit"):
+            self.assertEqual(lacking[column], "")
+            self.assertNotEqual(full[column], "")
+        self.assertEqual(sample("-memory", "-show=ipc,read_bytes_per_s", machine="1x2x1x0")["System", "Read"], "")
+        self.assertEqual(sample("-show=ipc,cpu_share")["System", "CPUS"], "")
+
+    def test_a_named_column_stays_when_its_places_are_hidden(self):
+        row = sample("-show=link_in_share", "-nc", "-ns")
+        self.assert_figure(row["System", "link_in_share"], 0.02748)
+        self.assertEqual(row["System", "COVERAGE"], "1")
+
     def test_without_counters_it_logs_the_busy_share_and_says_why(self):
         result = run("0.2", "-i=1", "-csv", machine="1x2x1x0,bare")
         self.assertEqual(result.returncode, 0)

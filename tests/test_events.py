@@ -68,6 +68,12 @@ class Events(unittest.TestCase):
         (sample,) = json_samples("0.1", "-i=1", "-e", 'cpu/event=0xc0,name=a"\\\x1b/')
         self.assert_rate(sample["cpus"][2]['a"\\?'], 3.375e9)
 
+    def test_no_name_is_suggested_unless_it_is_near(self):
+        for event in "XYZ.REPLACEMENT", "qqq", "MEM_LOAD_RETIRED:NOTHING_LIKE_IT", "zzzzzz/event=1/":
+            result = run("1ms", "-i=1", "-e", event, env=SKYLAKE)
+            self.assertEqual(result.returncode, 2)
+            self.assertNotIn("nearest", result.stderr)
+
     def test_wrong_names_are_refused_with_the_nearest_right_ones(self):
         self.assert_refused("MEM_LOAD_RETIRD:L3_HIT", "nearest: MEM_LOAD_RETIRED")
         self.assert_refused("MEM_LOAD_RETIRED:L3_HTI", "no unit mask 'L3_HTI'", "nearest: L3_HIT")

@@ -21,10 +21,10 @@ def free_port(host="127.0.0.1"):
 
 
 class Exporter(unittest.TestCase):
-    def start(self, *words, machine=SMALL, host="127.0.0.1", listen="{}", **more):
+    def start(self, *words, machine=SMALL, host="127.0.0.1", listen="{}", delay="0.05", **more):
         self.address = host, free_port(host)
         self.process = subprocess.Popen(
-            **harness.command(["0.05", "-listen=" + listen.format(self.address[1]), *words], machine),
+            **harness.command([delay, "-listen=" + listen.format(self.address[1]), *words], machine),
             stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **more)
         self.addCleanup(self.stop, self.process)
         while "serving" not in (line := self.process.stderr.readline()):
@@ -63,6 +63,24 @@ class Exporter(unittest.TestCase):
         client.connect(self.address)
         client.sendall(data)
         return client
+
+    def test_energy_advances_at_most_once_a_second(self):
+        self.start("-e", "power/event=2,name=raw/")
+        seconds = 'pcmtop_measured_seconds_total{metric="package_watts",socket="0"}'
+        energy = 'pcmtop_package_joules_total{socket="0"}', 'pcmtop_dram_joules_total{socket="0"}'
+        seen = {}
+
+        def watch():
+            values = self.scrape()
+            if seconds in values:
+                served = [values[series] for series in (*energy, 'pcmtop_event_total{event="raw",socket="0"}')]
+                self.assertEqual(seen.setdefault(values[seconds], served), served)
+            return len(seen) == 3
+
+        wait_for(watch, "three values of energy")
+        first, second, third = seen
+        self.assertGreater(min(second - first, third - second), 0.999)
+        self.assertAlmostEqual((seen[third][0] - seen[first][0]) / (third - first), 100, delta=0.5)
 
     def assert_still_sampling(self):
         first = self.scrape()["pcmtop_samples_total"]
@@ -186,7 +204,7 @@ class Exporter(unittest.TestCase):
         wait_for(lambda: self.descriptors() == at_rest, "the last to be let go")
 
     def test_readers_that_stall_or_leave_do_not_stop_a_large_machine(self):
-        self.start("-all", "0.3", machine="8x64x2x8")
+        self.start("-all", delay="0.3", machine="8x64x2x8")
         wait_for(lambda: self.scrape()["pcmtop_samples_total"])
         clients = [self.connect(GET) for _ in range(70)]
         for client in clients[:10]:

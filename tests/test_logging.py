@@ -36,6 +36,7 @@ class Logging(unittest.TestCase):
         self.assertEqual(len(csv_samples("".join(process.stdout.readline() for _ in range(3)))), 1)
         self.assertIsNone(process.poll())
         process.terminate()
+        process.wait(PATIENCE_S)
 
     @unittest.skipUnless(shutil.which("strace"), "needs strace")
     def test_each_sample_is_one_write(self):
@@ -112,6 +113,25 @@ class Logging(unittest.TestCase):
             process.send_signal(number)
             self.assertEqual(process.wait(PATIENCE_S), 0)
 
+    def test_a_signal_keeps_the_interval_in_progress(self):
+        for number in signal.SIGINT, signal.SIGTERM:
+            self.log.unlink(missing_ok=True)
+            recording = self.folder / number.name
+            process = self.start("600", "-json", f"-csv={self.log}", f"-record={recording}", stdout=subprocess.PIPE)
+            self.wait_for_lines(2)
+            process.send_signal(number)
+            self.assertEqual(process.stdout.read().count(b"\n"), 1)
+            self.assertEqual(process.wait(PATIENCE_S), 0)
+            self.assertEqual(len(csv_samples(self.log.read_text())), 1)
+            self.assertEqual(output(f"-replay={recording}", "-csv"), self.log.read_text())
+
+    def test_a_number_after_a_list_of_cpus_is_the_delay_with_a_note(self):
+        for option in "-yc", "-cpus":
+            result = run("-i=1", option, "0", "0.01")
+            self.assertEqual(result.returncode, 0)
+            self.assertIn(f"the number after {option}'s list is taken as the delay", result.stderr)
+            self.assertNotIn("delay", run("0.01", "-i=1", option, "0").stderr)
+
     def test_a_full_unread_pipe_does_not_block_a_signal(self):
         for number, mode in (signal.SIGINT, "-csv"), (signal.SIGTERM, "-b"):
             process = self.start("1ms", mode, stdout=subprocess.PIPE)
@@ -142,8 +162,8 @@ class Logging(unittest.TestCase):
         rows = csv_samples(self.log.read_text())
         seconds = [float(row["System", "TIME(ticks)"]) / 2000 for row in rows]
         self.assertGreater(max(seconds), 0.45)
-        self.assertGreater(min(seconds), 0.0245)
-        for row, length in zip(rows, seconds):
+        self.assertGreater(min(seconds[:-1]), 0.0245)  # the signal cuts the last one short
+        for row, length in zip(rows[:-1], seconds):
             self.assertAlmostEqual(float(row["System", "READ"]) / length, 6, delta=0.02)
 
     def test_the_locale_never_reaches_machine_output(self):

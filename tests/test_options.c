@@ -36,8 +36,8 @@ static void assert_refused(const char *line, const char *cause, const char *reme
 
 TEST(delays_are_taken_as_people_type_them)
 {
-	static const char *const halves[] = { ".5",   "0.5",	 "500ms", "500MS",   "500~ms",
-					      "0.5s", "~0.5~S~", "5e-1",  "2 -b .5", "-csv 0.50" };
+	static const char *const halves[] = { ".5",   "0.5",	 "500ms", "500MS", "500~ms",
+					      "0.5s", "~0.5~S~", "5e-1",  "-b .5", "-csv 0.50" };
 	char line[64];
 
 	for (size_t i = 0; i < sizeof halves / sizeof *halves; i++) {
@@ -147,6 +147,48 @@ TEST(bad_usage_names_the_word_at_fault)
 	assert_refused("pcmtop \x1b[2J", "'?[2J'", "");
 }
 
+TEST(a_stray_number_does_not_become_the_delay)
+{
+	assert_refused("pcmtop 1 3", "second delay", "-i=N");
+	assert_refused("pcmtop 0 -b 500ms", "second delay", "");
+	assert_refused("pcmtop -pid 812 813", "'813'", "813s");
+	assert_refused("pcmtop /pid=812 813", "'813'", "813s");
+	assert_refused("pcmtop -r 3 -attach -- true", "-r 3", "");
+	assert_refused("pcmtop -attach -r 3 -- true", "-r 3", "");
+	assert_int_equal(parse("pcmtop -pid 812 2s"), 0);
+	assert_int_equal(parse("pcmtop -pid 812 0.5"), 0);
+	assert_int_equal(parse("pcmtop -pid 812 -b 2"), 0);
+	assert_int_equal(parse("pcmtop 3 -r -attach -- true"), 0);
+	assert_int_equal(parse("pcm -r 3 -- true"), 0);
+	assert_int_equal(options.delay_ns, 3 * NS_PER_S);
+}
+
+TEST(an_option_with_one_value_takes_neither_two_nor_none)
+{
+	static const char *const names[] = { "csv",    "i",	 "json",   "list",
+					     "listen", "record", "replay", "sysroot" };
+	char line[64];
+
+	for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+		snprintf(line, sizeof line, "pcmtop -%s=1 --%s=2", names[i], names[i]);
+		assert_refused(line, "given twice", "");
+		snprintf(line, sizeof line, "pcmtop -%s=", names[i]);
+		assert_refused(line, "needs a value", "");
+	}
+	assert_refused("pcmtop -csv=a -csv", "given twice", "");
+	assert_refused("pcmtop -i=~", "-i", "");
+	assert_int_equal(parse("pcmtop -i=0"), 0);
+}
+
+TEST(only_near_options_are_suggested)
+{
+	assert_refused("pcmtop -p 1", "'-p'", "nearest: -pid;");
+	assert_refused("pcmtop -x", "'-x'", "");
+	assert_string_equal(error.remedy, "see pcmtop -help");
+	assert_refused("pcmtop -show=throughput", "'throughput'", "");
+	assert_string_equal(error.remedy, "see pcmtop -list");
+}
+
 TEST(lateness_never_moves_the_grid)
 {
 	assert_int_equal(live_next_deadline(1000, 100, 1000), 1100);
@@ -180,6 +222,9 @@ int main(void)
 		cmocka_unit_test(words_after_two_dashes_are_the_commands),
 		cmocka_unit_test(metric_lists_ignore_case_spaces_and_repeats),
 		cmocka_unit_test(bad_usage_names_the_word_at_fault),
+		cmocka_unit_test(a_stray_number_does_not_become_the_delay),
+		cmocka_unit_test(an_option_with_one_value_takes_neither_two_nor_none),
+		cmocka_unit_test(only_near_options_are_suggested),
 		cmocka_unit_test(lateness_never_moves_the_grid),
 		cmocka_unit_test(a_stall_is_followed_by_no_burst),
 	};

@@ -14,6 +14,7 @@ import recording
 from harness import PATIENCE_S, SMALL, SOURCE, command, csv_samples, json_samples, output, run, wait_for
 
 KEPT = SOURCE / "tests/store"
+REWORDED_SCOPE = "memory; power and temperature are machine-wide", "machine-wide: memory and power and temperature"
 
 
 class Case(unittest.TestCase):
@@ -227,6 +228,12 @@ class Reading(Case):
             with self.subTest(path=path, message=message):
                 self.assert_fails(self.edited(whole, path, value), 1, message)
 
+    def test_a_cgroups_name_cannot_pass_for_more_of_the_scope(self):
+        self.make()
+        self.edited(self.file.read_bytes(), "plan.target", {"kind": "cgroup", "pid": 0, "cgroup": '/x; y,"%'})
+        self.assertEqual(csv_samples(output(self.replay, "-csv"))[0]["System", "SCOPE"].split("; "),
+                         ["cgroup /x%3B%20y%2C%22%25", "machine-wide: memory and power and temperature"])
+
     def test_text_from_a_file_cannot_drive_a_terminal(self):
         self.make()
         result = self.edited(self.file.read_bytes(), "machine.hostname", "a\x1b[2J\nb\u202e")
@@ -254,8 +261,8 @@ class Kept(Case):
         for name in ("v1-tasks", "v1-process"):
             with self.subTest(name):
                 replay = f"-replay={KEPT / name}.pcmtop"
-                self.assert_within(csv_samples((KEPT / f"{name}.csv").read_text()),
-                                   csv_samples(output(replay, "-csv", machine=None)))
+                kept = (KEPT / f"{name}.csv").read_text().replace(*REWORDED_SCOPE)
+                self.assert_within(csv_samples(kept), csv_samples(output(replay, "-csv", machine=None)))
                 self.assert_within([json.loads(line) for line in (KEPT / f"{name}.json").read_text().splitlines()],
                                    json_samples(replay, "-tasks", machine=None))
 

@@ -8,10 +8,11 @@ import select
 import signal
 import struct
 import subprocess
+import tempfile
 import termios
 import unittest
 
-from harness import PATIENCE_S, SMALL, command, wait_for
+from harness import PATIENCE_S, SMALL, command, json_samples, wait_for
 from terminal import Terminal, needs_tmux, pcmtop
 
 
@@ -70,6 +71,14 @@ class Ending(unittest.TestCase):
                 self.assertTrue(screen.restored())
                 screen.expect(b"\x1b[?1049l")
                 self.assertNotIn(b"\x1b[?100", screen.sent)  # mouse reporting
+
+    def test_quitting_records_the_interval_in_progress(self):
+        folder = self.enterContext(tempfile.TemporaryDirectory())
+        screen = Pty(self, 600, f"-record={folder}/run")
+        screen.expect(b"3.00")
+        os.write(screen.master, b"q")
+        self.assertEqual(screen.status(), 0)
+        self.assertEqual(len(json_samples(f"-replay={folder}/run")), 2)
 
     def test_count_of_samples(self):
         screen = Pty(self, 0.01, "-i=3")
@@ -152,8 +161,14 @@ class Sending(unittest.TestCase):
 @needs_tmux
 class JobControl(unittest.TestCase):
     def test_suspend_background_and_foreground(self):
+        self.suspend_and_resume("0.1")
+
+    def test_the_same_while_recording(self):
+        self.suspend_and_resume(f"0.1 -record={self.enterContext(tempfile.TemporaryDirectory())}/run")
+
+    def suspend_and_resume(self, words):
         with Terminal("env PS1='ready> ' bash --norc +o history") as terminal:
-            terminal.press(pcmtop("0.1"), "Enter")
+            terminal.press(pcmtop(words), "Enter")
             terminal.shows(r"^System +\d")
             terminal.press("C-z")
             terminal.shows("Stopped", without="^System")

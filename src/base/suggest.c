@@ -8,28 +8,53 @@
 #include "base/text.h"
 
 #define FAR_BEHIND 2 /* a word this much worse than the best is no help */
+#define LETTERS_PER_SLIP 3 /* with more slips than that, it is another word */
+#define SLIP_LIMIT 4
+#define UNRELATED (2 * SUGGESTION_SIZE) /* more than any distance */
 
-/* Levenshtein's, without regard to letter case. */
-static int distance(const char *wrong, const char *word)
+static bool same_letter(char one, char other)
 {
-	int length = (int)strnlen(word, SUGGESTION_SIZE - 1), row[SUGGESTION_SIZE];
+	return tolower((unsigned char)one) == tolower((unsigned char)other);
+}
+
+static int least(int one, int other)
+{
+	return one < other ? one : other;
+}
+
+/* Letters added, left out, changed or swapped with their neighbour, without regard to case. */
+static int count_slips(const char *wrong, int wrong_length, const char *word)
+{
+	int length = (int)strnlen(word, SUGGESTION_SIZE - 1);
+	int rows[3][SUGGESTION_SIZE] = { 0 };
 
 	for (int j = 0; j <= length; j++)
-		row[j] = j;
-	for (int i = 0; wrong[i] && i < SUGGESTION_SIZE; i++) {
-		int diagonal = row[0]++;
+		rows[0][j] = j;
+	for (int i = 1; i <= wrong_length; i++) {
+		const int *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
+		int *row = rows[i % 3];
 
+		row[0] = i;
 		for (int j = 1; j <= length; j++) {
-			int replaced = diagonal + (tolower((unsigned char)wrong[i]) !=
-						   tolower((unsigned char)word[j - 1]));
-			int skipped = 1 + (row[j] < row[j - 1] ? row[j] : row[j - 1]);
-
-			diagonal = row[j];
-			row[j] = replaced < skipped ? replaced : skipped;
+			row[j] = above[j - 1] + !same_letter(wrong[i - 1], word[j - 1]);
+			row[j] = least(row[j], 1 + least(above[j], row[j - 1]));
+			if (i > 1 && j > 1 && same_letter(wrong[i - 1], word[j - 2]) &&
+			    same_letter(wrong[i - 2], word[j - 1]))
+				row[j] = least(row[j], two_above[j - 2] + 1);
 		}
 	}
+	return rows[wrong_length % 3][length];
+}
+
+static int distance(const char *wrong, const char *word)
+{
+	int length = (int)strnlen(wrong, SUGGESTION_SIZE);
+	int slips = count_slips(wrong, length, word);
+
 	/* A word that was only cut short is a likely one, however long. */
-	return row[length] > 1 && wrong[0] && strncasecmp(wrong, word, strlen(wrong)) == 0 ? 1 : row[length];
+	if (length && strncasecmp(wrong, word, (size_t)length) == 0)
+		return least(slips, 1);
+	return slips <= least(length / LETTERS_PER_SLIP, SLIP_LIMIT) ? slips : UNRELATED;
 }
 
 void suggestions_offer(struct suggestions *suggestions, const char *word)
@@ -53,12 +78,12 @@ void suggestions_offer(struct suggestions *suggestions, const char *word)
 
 int suggestions_remedy(const struct suggestions *suggestions, struct pcmtop_error *error, const char *more)
 {
+	int too_far = least(suggestions->distances[0] + FAR_BEHIND, UNRELATED);
 	struct buffer text = { 0 };
 
-	for (int i = 0;
-	     i < suggestions->count && suggestions->distances[i] < suggestions->distances[0] + FAR_BEHIND;
-	     i++)
-		buffer_printf(&text, "%s%s", i ? ", " : "nearest: ", suggestions->words[i]);
+	for (int i = 0; i < suggestions->count; i++)
+		if (suggestions->distances[i] < too_far)
+			buffer_printf(&text, "%s%s", i ? ", " : "nearest: ", suggestions->words[i]);
 	error_remedy(error, "%s%s%s", buffer_string(&text), text.length ? "; " : "", more);
 	buffer_free(&text);
 	return -1;

@@ -17,7 +17,8 @@ struct suggestions {
 
 void suggestions_offer(struct suggestions *suggestions, const char *word);
 
-/* Sets the remedy to "nearest: A, B, C", followed by `more`. Returns -1. */
+/* Sets the remedy to "nearest: A, B, C", followed by `more`; to `more` alone if no word is near. Returns -1.
+ */
 int suggestions_remedy(const struct suggestions *suggestions, struct pcmtop_error *error, const char *more);
 
 #endif

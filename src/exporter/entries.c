@@ -192,6 +192,14 @@ static enum scope scope_at(const struct lister *lister, const struct level *leve
 	return level->scope == SCOPE_SOCKET ? SCOPE_SYSTEM : level->scope;
 }
 
+/* A raw code given to -e has no unit, so its PMU tells: power, or AMD's power_core. */
+static bool is_energy(const struct plan *plan, enum metric_id id)
+{
+	const struct shape *shape = plan_find(plan, id, NULL, NULL);
+
+	return plan_metric(plan, id)->unit == UNIT_WATTS || (shape && text_starts_with(shape->pmu, "power"));
+}
+
 /* `key_label` names the label that tells the metrics of a shared family apart, or is NULL. */
 static void list_places(struct lister *lister, const struct level *level, enum metric_id id, enum side side,
 			const char *key_label)
@@ -204,6 +212,7 @@ static void list_places(struct lister *lister, const struct level *level, enum m
 		.scope = scope_at(lister, level, id),
 		.id = id,
 		.scale = naming_scale(lister->plan, id, side),
+		.is_energy = is_energy(lister->plan, id),
 		.counts_as_figure = side == SIDE_NUMERATOR,
 	};
 

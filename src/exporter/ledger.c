@@ -4,6 +4,10 @@
 #include <math.h>
 #include <string.h>
 
+/* Power at a fine grain gives away secrets (CVE-2020-8694), which is why the kernel denies it to our clients.
+ */
+#define ENERGY_STEP_NS NS_PER_S
+
 struct page {
 	const struct ledger *ledger;
 	int next;
@@ -57,12 +61,20 @@ static double add_entry(struct entry *entry, const struct frame *frame, int miss
 
 void ledger_add(struct ledger *ledger, const struct frame *frame)
 {
+	int64_t now_ns = frame_clocks(frame)->monotonic_ns;
+	bool energy_is_due = now_ns >= ledger->energy_due_ns;
 	int missing[REASON_COUNT];
 
+	if (energy_is_due)
+		ledger->energy_due_ns = now_ns + ENERGY_STEP_NS;
 	/* The entries for reasons come after every figure's. */
 	memcpy(missing, ledger->never_measured, sizeof missing);
-	for (int i = 0; i < ledger->count; i++)
-		ledger->values[i] = add_entry(&ledger->entries[i], frame, missing);
+	for (int i = 0; i < ledger->count; i++) {
+		double value = add_entry(&ledger->entries[i], frame, missing);
+
+		if (!ledger->entries[i].is_energy || energy_is_due || isnan(value))
+			ledger->values[i] = value;
+	}
 }
 
 struct page *page_new(const struct ledger *ledger)

@@ -31,6 +31,7 @@ struct entry {
 	int index;
 	enum metric_id id;
 	double scale, total;
+	bool is_energy; /* or the time that goes with it */
 	bool counts_as_figure; /* one entry of each figure says whether that is missing */
 };
 
@@ -39,6 +40,7 @@ struct ledger {
 	int count;
 	struct entry *entries; /* a family's are adjacent */
 	double *values; /* of each entry now; NaN while it has no series */
+	int64_t energy_due_ns; /* when the values of energy may next advance */
 	int never_measured[REASON_COUNT]; /* metrics that were asked for, by why the machine lacks them */
 };
 

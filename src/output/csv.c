@@ -25,7 +25,8 @@ struct csv {
 	struct csv_layout layout;
 	struct stamp stamp;
 	double seconds;
-	char scope[SCOPE_LABEL_SIZE];
+	char scope[SCOPE_CELL_SIZE];
+	int first_unplaced; /* the columns from here on follow the layout's own */
 	int n_blocks;
 	struct block *blocks;
 };
@@ -62,28 +63,47 @@ void csv_group(struct csv_layout *layout, const char *format, ...)
 	va_end(arguments);
 }
 
-bool csv_add(struct csv_layout *layout, const char *name, struct csv_column column)
+static void append_column(struct csv_layout *layout, const char *name, struct csv_column column,
+			  unsigned offered)
 {
-	unsigned offered = 0;
-	struct csv_column *added;
+	struct csv_column *added = ARRAY_APPEND(layout->columns, layout->n_columns);
 
-	if (column.id) {
-		offered = frame_offers(layout->session->frame, column.scope, column.index, column.id);
-		if (!offered || !layout->selection.set.has[column.id])
-			return false;
-	}
-	added = ARRAY_APPEND(layout->columns, layout->n_columns);
 	layout->failed |= !added;
 	if (!added)
-		return false;
+		return;
 	*added = column;
 	added->block = csv_block(layout->session, column.scope, column.index);
-	layout->filled[added->block] |= column.id != METRIC_NONE;
+	layout->filled[added->block] |= offered != 0;
+	layout->placed.has[column.id] = true;
 	buffer_text(&layout->groups, layout->group);
 	buffer_char(&layout->groups, ',');
 	buffer_text(&layout->names, name);
 	buffer_text(&layout->names, offered & MARK_ESTIMATED ? "(est)," : ",");
-	return true;
+}
+
+/* It has the places that it would have on a machine that could measure it. */
+static bool stays_empty(const struct csv_layout *layout, const struct csv_column *column)
+{
+	const struct plan *plan = layout->session->plan;
+
+	return layout->selection.named.has[column->id] && !plan_has(plan, column->id) &&
+	       plan_metric(plan, column->id)->scopes >> column->scope & 1;
+}
+
+bool csv_add(struct csv_layout *layout, const char *name, struct csv_column column)
+{
+	unsigned offered;
+
+	if (!column.id) {
+		append_column(layout, name, column, 0);
+		return true;
+	}
+	if (!layout->selection.set.has[column.id])
+		return false;
+	offered = frame_offers(layout->session->frame, column.scope, column.index, column.id);
+	if (offered || stays_empty(layout, &column))
+		append_column(layout, name, column, offered);
+	return offered != 0;
 }
 
 /* Nothing is quoted, since pcm's readers split at every comma. A spreadsheet takes some first characters for
@@ -96,11 +116,21 @@ static void make_plain(char *text)
 		*text = *text == ',' ? ';' : '\'';
 }
 
+static void add_marks(struct csv_layout *layout, enum scope scope, int index)
+{
+	if (!layout->filled[csv_block(layout->session, scope, index)])
+		return;
+	csv_add(layout, "COVERAGE",
+		(struct csv_column){ .kind = CSV_COVERAGE, .scope = scope, .index = index });
+	if (scope != SCOPE_CPU)
+		csv_add(layout, "PARTIAL",
+			(struct csv_column){ .kind = CSV_PARTIAL, .scope = scope, .index = index });
+}
+
 void csv_add_rest(struct csv_layout *layout, const struct metric_set *named, enum scope scope, int index)
 {
 	const struct plan *plan = layout->session->plan;
 	struct csv_column column = { .kind = CSV_VALUE, .scope = scope, .index = index, .factor = 1 };
-	const bool *filled = &layout->filled[csv_block(layout->session, scope, index)];
 
 	FOR_EACH_METRIC(id, plan) {
 		char name[EVENT_NAME_SIZE];
@@ -116,12 +146,7 @@ void csv_add_rest(struct csv_layout *layout, const struct metric_set *named, enu
 		column.id = id;
 		csv_add(layout, name, column);
 	}
-	if (*filled)
-		csv_add(layout, "COVERAGE",
-			(struct csv_column){ .kind = CSV_COVERAGE, .scope = scope, .index = index });
-	if (*filled && scope != SCOPE_CPU)
-		csv_add(layout, "PARTIAL",
-			(struct csv_column){ .kind = CSV_PARTIAL, .scope = scope, .index = index });
+	add_marks(layout, scope, index);
 }
 
 static void note_marks(struct block *block, const struct cell *cell)
@@ -213,8 +238,15 @@ HOT static int write_sample(struct output *output, const struct sample *sample, 
 	csv->seconds = frame_seconds(sample->frame);
 	for (int i = 0; i < csv->n_blocks; i++)
 		csv->blocks[i] = (struct block){ 0 };
+	/* These may come after the columns that give their marks. */
+	for (int i = csv->first_unplaced; i < csv->layout.n_columns; i++) {
+		char unused[NUMBER_SIZE + 1];
+
+		if (columns[i].id)
+			put_metric(unused, csv, sample->frame, &columns[i]);
+	}
 	for (const struct csv_column *column = columns; column < columns + csv->layout.n_columns; column++) {
-		char *start = buffer_room(out, SCOPE_LABEL_SIZE + 1), *end;
+		char *start = buffer_room(out, SCOPE_CELL_SIZE + 1), *end;
 
 		if (!start)
 			break;
@@ -252,6 +284,33 @@ static int close_csv(struct output *output, struct pcmtop_error *error)
 	return result;
 }
 
+static bool has_column(const struct csv_layout *layout, enum csv_kind kind, int block)
+{
+	for (int i = 0; i < layout->n_columns; i++)
+		if (layout->columns[i].kind == kind && layout->columns[i].block == block)
+			return true;
+	return false;
+}
+
+/* A named metric for which the layout has no column among the places shown gets the system's, by its key. */
+static void add_unplaced(struct csv_layout *layout)
+{
+	const struct session *session = layout->session;
+
+	csv_group(layout, "System");
+	for (const enum metric_id *id = session->options->show; *id; id++) {
+		const struct csv_column column = {
+			.kind = CSV_VALUE, .id = *id, .scope = SCOPE_SYSTEM, .factor = 1
+		};
+
+		if (!layout->placed.has[*id])
+			append_column(layout, metrics[*id].key, column,
+				      frame_offers(session->frame, SCOPE_SYSTEM, 0, *id));
+	}
+	if (!has_column(layout, CSV_COVERAGE, csv_block(session, SCOPE_SYSTEM, 0)))
+		add_marks(layout, SCOPE_SYSTEM, 0);
+}
+
 static bool lay_out(struct csv *csv, const struct session *session)
 {
 	struct csv_layout *layout = &csv->layout;
@@ -267,8 +326,9 @@ static bool lay_out(struct csv *csv, const struct session *session)
 		csv_lay_out_memory(layout);
 	else
 		csv_lay_out_pcm(layout);
-	if (scope_label(session->machine, session->plan, csv->scope)) {
-		make_plain(csv->scope);
+	csv->first_unplaced = layout->n_columns;
+	add_unplaced(layout);
+	if (scope_cell(session->machine, session->plan, csv->scope)) {
 		csv_group(layout, "System");
 		csv_add(layout, "SCOPE", (struct csv_column){ .kind = CSV_SCOPE });
 	}
@@ -277,6 +337,7 @@ static bool lay_out(struct csv *csv, const struct session *session)
 
 struct output *csv_open(struct session *session, struct pcmtop_error *error)
 {
+	const struct sink_needs needs = { .alone = true };
 	struct csv *csv = calloc(1, sizeof *csv);
 
 	if (!csv) {
@@ -284,8 +345,9 @@ struct output *csv_open(struct session *session, struct pcmtop_error *error)
 		return NULL;
 	}
 	csv->output = (struct output){ begin, write_sample, close_csv };
-	if ((lay_out(csv, session) ? sink_open(&csv->sink, session, session->options->csv_path, error) :
-				     error_no_memory(error)) == 0)
+	if (!lay_out(csv, session))
+		error_no_memory(error);
+	else if (sink_open_with(&csv->sink, session, session->options->csv_path, needs, error) == 0)
 		return &csv->output;
 	close_csv(&csv->output, error);
 	return NULL;

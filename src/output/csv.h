@@ -38,6 +38,7 @@ struct csv_layout {
 	char group[64]; /* of the columns being added */
 	bool trailing_comma, failed;
 	bool *filled; /* for each block: it has a metric */
+	struct metric_set placed; /* the metrics that have a column */
 	int n_columns;
 	struct csv_column *columns;
 };
@@ -53,7 +54,9 @@ void csv_want_pcm(struct request *request, const struct machine *machine);
 
 void csv_group(struct csv_layout *layout, const char *format, ...) PRINTF_LIKE(2);
 
-/* Adds the column, unless its metric is not selected or its place can never have it. Returns whether it did.
+/*
+ * Adds the column, unless its metric is not selected or its place can never have it. One that the user named
+ * and the machine lacks stays, empty. Returns whether the column can have values.
  */
 bool csv_add(struct csv_layout *layout, const char *name, struct csv_column column);
 

@@ -215,6 +215,7 @@ static int close_json(struct output *output, struct pcmtop_error *error)
 struct output *json_open(struct session *session, struct pcmtop_error *error)
 {
 	struct json *json = calloc(1, sizeof *json);
+	const struct sink_needs needs = { .private = session->options->tasks };
 	struct selection selection;
 
 	if (!json) {
@@ -231,9 +232,9 @@ struct output *json_open(struct session *session, struct pcmtop_error *error)
 	buffer_text(&json->constants, session->machine->modelled ? ",\"modelled\":true" : "");
 	put_scope(&json->constants, session, &selection);
 	put_absent(&json->constants, session->plan, &selection);
-	if ((json->constants.failed ?
-		     error_no_memory(error) :
-		     sink_open(&json->sink, session, session->options->json_path, error)) == 0)
+	if (json->constants.failed)
+		error_no_memory(error);
+	else if (sink_open_with(&json->sink, session, session->options->json_path, needs, error) == 0)
 		return &json->output;
 	close_json(&json->output, error);
 	return NULL;

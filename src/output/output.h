@@ -14,7 +14,8 @@ struct sample {
 	const struct task_table *tasks; /* NULL unless tasks are being followed */
 };
 
-/* Each returns 0, or -1 with an error, which ends the run. An error with the code EPIPE ends it quietly. */
+/* Each returns 0, or -1 with an error, which ends the run. The code EPIPE ends only that output, and the run
+ * quietly if it was the last. */
 struct output {
 	/* The run has really started, from this baseline. Until now nothing that exists may have been
 	 * changed. */

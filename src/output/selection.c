@@ -12,7 +12,7 @@ bool selection_wants_all(const struct options *options)
 
 static void add(struct selection *selection, const struct plan *plan, enum metric_id id)
 {
-	if (selection->set.has[id] || plan->absent[id] == REASON_TASKS_ONLY)
+	if (selection->set.has[id] || (plan->absent[id] == REASON_TASKS_ONLY && !selection->named.has[id]))
 		return;
 	selection->set.has[id] = true;
 	selection->ids[selection->count++] = id;
@@ -38,6 +38,7 @@ void selection_make(struct selection *selection, const struct options *options, 
 
 	*selection = (struct selection){ .chosen = options->show[0] || plan->chosen || all,
 					 .narrow = options->show[0] };
+	metric_set_add(&selection->named, options->show);
 	for (const enum metric_id *id = list; id && *id; id++)
 		if (list != defaults || !is_redundant(plan, defaults, *id))
 			add(selection, plan, *id);

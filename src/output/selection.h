@@ -10,6 +10,7 @@ struct selection {
 	enum metric_id ids[METRIC_LIMIT]; /* in order; the user's events come last. Some may be absent from
 					     the plan. */
 	struct metric_set set;
+	struct metric_set named; /* by -show; these keep their columns even if they cannot be measured */
 	bool chosen; /* by -all or -show, now or when recording */
 	bool narrow; /* by -show */
 };

@@ -301,11 +301,14 @@ static int refuse_name(struct reading *reading)
 	char path[sizeof PMU_FOLDER + PMU_NAME_SIZE + sizeof "/events"];
 
 	libpfm_each_event(suggest_libpfm_event, &suggestions);
+	/* The kernel's aliases take no masks, and the tables' names include theirs. */
+	if (reading->name.n_masks)
+		suggestions.wrong = reading->key;
 	for (int i = 0; i < machine->n_pmus; i++) {
 		snprintf(path, sizeof path, PMU_FOLDER "/%s/events", machine->pmus[i].name);
 		reading->host->list(reading->host, path, suggest_name, &suggestions);
 	}
-	suggestions.wrong = reading->key; /* these names have their masks */
+	suggestions.wrong = reading->key;
 	for (int kind = 0; kind < machine->count[SCOPE_KIND]; kind++)
 		core_table_each_event(processor_core_table(machine, kind), suggest_table_event, &suggestions);
 	error_set(reading->error, EINVAL, "no such event is known for this processor");

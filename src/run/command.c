@@ -44,7 +44,7 @@ static _Noreturn void run_child(char **words, int channel)
 	_exit(code == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN);
 }
 
-int command_prepare(struct command *command, char **words, struct pcmtop_error *error)
+int command_prepare(struct command *command, char **words, bool stdout_is_taken, struct pcmtop_error *error)
 {
 	int ends[2], code;
 	pid_t pid;
@@ -54,6 +54,8 @@ int command_prepare(struct command *command, char **words, struct pcmtop_error *
 	pid = fork();
 	code = errno;
 	close(ends[pid == 0 ? 0 : 1]);
+	if (pid == 0 && stdout_is_taken)
+		dup2(STDERR_FILENO, STDOUT_FILENO);
 	if (pid == 0)
 		run_child(words, ends[1]);
 	if (pid < 0) {

@@ -16,9 +16,9 @@ struct command {
 
 /*
  * Forks a child that waits to be released. Call it before changing any signal or limit, and before opening
- * counters: the command then gets what we were given.
+ * counters: the command then gets what we were given. If `stdout_is_taken`, its output goes to stderr.
  */
-int command_prepare(struct command *command, char **words, struct pcmtop_error *error);
+int command_prepare(struct command *command, char **words, bool stdout_is_taken, struct pcmtop_error *error);
 
 /* Lets the child call exec, and waits until it has. On failure `status` is set too. */
 int command_release(struct command *command, struct pcmtop_error *error);

@@ -13,6 +13,11 @@
 #include "run/tracking.h"
 #include "run/wants.h"
 
+/* RHEL 8's headers lack it. The number is the same on every architecture that pcmtop is built for. */
+#ifndef SYS_pidfd_open
+#define SYS_pidfd_open 434
+#endif
+
 #define USUAL_DELAY_NS NS_PER_S
 #define SOON_NS (200 * NS_PER_MS)
 
@@ -179,7 +184,7 @@ int live_start(struct live *live, struct pcmtop_error *error)
 	struct session *session = live->session;
 
 	/* The screen follows tasks only while it shows them, and says itself why it cannot. */
-	if (session->options->tasks && (!session->options->screen || session->options->record_path) &&
+	if (session->options->tasks && (!session->options->screen || session->options->record) &&
 	    tracking_start(session, error))
 		return -1;
 	sampler_take(session->sampler, session->before);

@@ -127,11 +127,13 @@ static FILE *open_file(struct playback *playback, struct pcmtop_error *error)
 {
 	const char *path = playback->options.replay_path;
 	FILE *file = path ? fopen(path, "rbe") : fmemopen((void *)demo_bytes, demo_size, "rb");
+	struct stat status;
 
 	playback->name = path ? path : "the demo";
 	if (!file) {
 		error_set(error, errno, "cannot open %s: %s", playback->name, strerror(errno));
-	} else if (path && session_claim_file(playback->session, fileno(file), path, error)) {
+	} else if (path && fstat(fileno(file), &status) == 0 &&
+		   session_claim_file(playback->session, &status, path, error)) {
 		fclose(file);
 		return NULL;
 	}
@@ -182,7 +184,7 @@ int playback_open(struct session *session, struct pcmtop_error *error)
 	*playback = (struct playback){ .session = session,
 				       .given = session->options,
 				       .options = *session->options };
-	if (session->options->screen && session->options->record_path)
+	if (session->options->screen && session->options->record)
 		return error_set(error, ERROR_USAGE, "-record with -replay or -demo needs -b, -csv or -json");
 	playback->timer = evtimer_new(session->loop, on_due, playback);
 	if (!playback->timer)

@@ -10,6 +10,7 @@
 
 #include "base/array.h"
 #include "base/text.h"
+#include "output/stream.h"
 #include "program.h"
 #include "run/live.h"
 #include "run/playback.h"
@@ -17,18 +18,40 @@
 #include "run/signals.h"
 #include "run/wants.h"
 
+static __attribute__((format(printf, 2, 0))) void say(const struct session *session, const char *format,
+						      va_list arguments)
+{
+	char note[2048], line[sizeof note + sizeof "pcmtop: \n"];
+
+	if (session->options->screen && session->n_outputs)
+		return;
+	vsnprintf(note, sizeof note, format, arguments);
+	text_make_printable(note);
+	snprintf(line, sizeof line, "pcmtop: %s\n", note);
+	if (session->notes)
+		stream_put(session->notes, line, strlen(line), false);
+	else
+		fputs(line, stderr);
+}
+
 void session_note(const struct session *session, const char *format, ...)
 {
 	va_list arguments;
-	char note[2048];
 
-	if (session->options->silent || (session->options->screen && session->n_outputs))
+	if (session->options->silent)
 		return;
 	va_start(arguments, format);
-	vsnprintf(note, sizeof note, format, arguments);
+	say(session, format, arguments);
 	va_end(arguments);
-	text_make_printable(note);
-	fprintf(stderr, "pcmtop: %s\n", note);
+}
+
+void session_warn(const struct session *session, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	say(session, format, arguments);
+	va_end(arguments);
 }
 
 void session_stop(struct session *session)
@@ -36,6 +59,14 @@ void session_stop(struct session *session)
 	session->stopped = true;
 	if (!session->command.pid && session->loop)
 		event_base_loopbreak(session->loop);
+}
+
+void session_finish(struct session *session)
+{
+	if (session->live)
+		live_finish(session->live);
+	else
+		session_stop(session);
 }
 
 void session_fail(struct session *session, const struct pcmtop_error *error)
@@ -50,26 +81,45 @@ void session_fail(struct session *session, const struct pcmtop_error *error)
 	session_stop(session);
 }
 
-int session_claim_file(struct session *session, int descriptor, const char *name, struct pcmtop_error *error)
+int session_claim_file(struct session *session, const struct stat *file, const char *name,
+		       struct pcmtop_error *error)
 {
-	struct stat file;
-
-	if (fstat(descriptor, &file) != 0 || !(S_ISREG(file.st_mode) || S_ISFIFO(file.st_mode)))
+	if (!S_ISREG(file->st_mode) && !S_ISFIFO(file->st_mode))
 		return 0;
 	for (int i = 0; i < session->n_files; i++)
-		if (session->files[i].st_dev == file.st_dev && session->files[i].st_ino == file.st_ino)
+		if (session->files[i].st_dev == file->st_dev && session->files[i].st_ino == file->st_ino)
 			return error_set(error, ERROR_USAGE,
 					 "%s is given for two purposes; each needs a file of its own", name);
 	if (session->n_files < ARRAY_SIZE(session->files))
-		session->files[session->n_files++] = file;
+		session->files[session->n_files++] = *file;
 	return 0;
+}
+
+/* A reader that leaves ends only its own output. False for any other error, and when no output is left. */
+static bool go_on_without(struct session *session, int output, const struct pcmtop_error *error)
+{
+	bool any_left = false;
+
+	if (error->code != EPIPE)
+		return false;
+	session->ended[output] = true;
+	for (int i = 0; i < session->n_outputs; i++)
+		any_left |= !session->ended[i];
+	if (any_left && session->options->screen)
+		TEXT_COPY(session->farewell, error->cause);
+	else if (any_left)
+		session_note(session, "%s; the other outputs go on", error->cause);
+	return any_left;
 }
 
 int session_begin(struct session *session, struct pcmtop_error *error)
 {
-	for (int i = 0; i < session->n_outputs; i++)
-		if (session->outputs[i]->begin(session->outputs[i], session->before, error))
+	for (int i = 0; i < session->n_outputs; i++) {
+		int result = session->outputs[i]->begin(session->outputs[i], session->before, error);
+
+		if (result && !go_on_without(session, i, error))
 			return -1;
+	}
 	return 0;
 }
 
@@ -82,9 +132,15 @@ void session_deliver(struct session *session, const struct task_table *tasks)
 	frame_compute(session->frame, session->before, session->after);
 	if (!session->samples)
 		wants_note_pace(session);
-	for (int i = 0; i < session->n_outputs; i++)
-		if (session->outputs[i]->write(session->outputs[i], &sample, &error))
+	for (int i = 0; i < session->n_outputs; i++) {
+		int result;
+
+		if (session->ended[i])
+			continue;
+		result = session->outputs[i]->write(session->outputs[i], &sample, &error);
+		if (result && !go_on_without(session, i, &error))
 			session_fail(session, &error);
+	}
 	session->before = session->after;
 	session->after = spare;
 	if (++session->samples == session->options->samples)
@@ -102,24 +158,23 @@ static void on_signal(evutil_socket_t descriptor, short what, void *context)
 		kill(session->command.pid, request.signal);
 	if (session->command.pid && request.count == 1)
 		return;
-	if (session->command.pid) {
-		live_finish(session->live);
+	if (session->command.pid)
 		session->command = (struct command){ .status = 128 + request.signal };
-	}
-	session_stop(session);
+	session_finish(session);
 }
 
 static int open_outputs(struct session *session, struct pcmtop_error *error)
 {
 	const struct options *options = session->options;
-	/* The screen comes last: it opens only if all else has, and closes first. */
+	/* The screen comes last: it opens only if all else has, and the others have closed before it waits
+	 * for its terminal. */
 	const struct {
 		bool wanted;
 		output_opener *open;
 	} kinds[OUTPUT_LIMIT] = {
-		{ options->record_path, record_open }, { options->csv, csv_open },
-		{ options->json, json_open },	       { options->text, text_open },
-		{ options->listen, exporter_open },    { options->screen, screen_open },
+		{ options->record, record_open },   { options->csv, csv_open },
+		{ options->json, json_open },	    { options->text, text_open },
+		{ options->listen, exporter_open }, { options->screen, screen_open },
 	};
 
 	for (int i = 0; i < OUTPUT_LIMIT; i++) {
@@ -147,19 +202,35 @@ static int open_loop(struct session *session, struct pcmtop_error *error)
 			       error_set(error, errno, "cannot start the event loop: %s", strerror(errno));
 }
 
+/* An only output may wait for its reader, and gets one long sample. A replay can always wait. */
+static int prepare_queues(struct session *session, bool replays, struct pcmtop_error *error)
+{
+	const struct options *options = session->options;
+	int outputs = options->record + options->csv + options->json + options->text + options->screen;
+	struct stat file;
+
+	session->queues = !replays && (outputs > 1 || options->listen);
+	if (!session->queues || fstat(STDERR_FILENO, &file) != 0 || !stream_suits(STDERR_FILENO, &file))
+		return 0;
+	session->notes = stream_open(session, STDERR_FILENO, &file, "stderr", error);
+	return session->notes ? 0 : -1;
+}
+
 static int start(struct session *session, struct event **signal_event, struct pcmtop_error *error)
 {
 	const struct options *options = session->options;
 	bool replays = options->replay_path || options->demo;
+	bool records_to_stdout = options->record && !options->record_path;
 	int wake;
 
-	if (options->command && command_prepare(&session->command, options->command, error))
+	if (options->command &&
+	    command_prepare(&session->command, options->command, records_to_stdout, error))
 		return -1;
 	process_raise_descriptor_limit();
 	wake = signals_catch(!options->screen);
 	if (wake < 0)
 		return error_set(error, errno, "cannot prepare for signals: %s", strerror(errno));
-	if (open_loop(session, error) ||
+	if (open_loop(session, error) || prepare_queues(session, replays, error) ||
 	    (replays ? playback_open(session, error) : live_open(session, error)))
 		return -1;
 	*signal_event = event_new(session->loop, wake, EV_READ | EV_PERSIST, on_signal, session);
@@ -183,17 +254,16 @@ static void release(struct session *session, struct event *signal_event)
 {
 	struct pcmtop_error error;
 
-	while (session->n_outputs > 0) {
-		struct output *output = session->outputs[--session->n_outputs];
-
-		if (output->close(output, &error))
+	for (int i = 0; i < session->n_outputs; i++)
+		if (session->outputs[i]->close(session->outputs[i], &error))
 			session_fail(session, &error);
-	}
+	session->n_outputs = 0;
 	frame_free(session->frame);
 	free(session->before);
 	free(session->after);
 	live_close(session->live);
 	playback_close(session->playback);
+	streams_close(session);
 	if (signal_event)
 		event_free(signal_event);
 	if (session->loop)

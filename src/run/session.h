@@ -35,7 +35,12 @@ struct session {
 
 	int n_outputs, n_files;
 	struct output *outputs[OUTPUT_LIMIT];
+	bool ended[OUTPUT_LIMIT]; /* its reader has left */
 	struct stat files[OUTPUT_LIMIT + 1];
+
+	bool queues; /* a slow reader may not hold up the loop, since another output depends on it */
+	struct stream *streams; /* a list */
+	struct stream *notes; /* stderr, if it is one of them */
 
 	bool stopped, failed;
 	struct pcmtop_error error;
@@ -53,12 +58,19 @@ void session_deliver(struct session *session, const struct task_table *tasks);
 
 /* No more samples. The loop ends when the present callback returns, or when the command has. */
 void session_stop(struct session *session);
+
+/* For a user who ends the run: a live one first delivers what there is of the present interval. */
+void session_finish(struct session *session);
 void session_fail(struct session *session, const struct pcmtop_error *error);
 
 /* Refuses a file or pipe that the run already reads or writes under some name. */
-int session_claim_file(struct session *session, int descriptor, const char *name, struct pcmtop_error *error);
+int session_claim_file(struct session *session, const struct stat *file, const char *name,
+		       struct pcmtop_error *error);
 
 /* A line on stderr, unless -silent was given or the screen is up. */
 void session_note(const struct session *session, const char *format, ...) PRINTF_LIKE(2);
+
+/* The same for lost data, which -silent does not hide. */
+void session_warn(const struct session *session, const char *format, ...) PRINTF_LIKE(2);
 
 #endif

@@ -11,17 +11,46 @@
 #include "base/array.h"
 
 #define PATIENCE_US 300000
-#define GUARD_LIMIT 8
+#define BRIEF_US 1000
 
 static volatile sig_atomic_t latest_signal, signal_count, latest_from_terminal;
-static volatile sig_atomic_t guarded[GUARD_LIMIT] = { STDOUT_FILENO, STDERR_FILENO }, n_guarded = 2;
+static volatile sig_atomic_t in_hurry, writing_briefly;
 static int wake = -1, nowhere = -1;
+
+/* It repeats, since the first may come just before the write that it is meant for. 0 stops it. */
+static void interrupt_every(suseconds_t microseconds)
+{
+	const struct itimerval again_and_again = { { 0, microseconds }, { 0, microseconds } };
+
+	setitimer(ITIMER_REAL, &again_and_again, NULL);
+}
 
 void signals_hurry(void)
 {
-	const struct itimerval again_and_again = { { 0, PATIENCE_US }, { 0, PATIENCE_US } };
+	in_hurry = true;
+	interrupt_every(PATIENCE_US);
+}
 
-	setitimer(ITIMER_REAL, &again_and_again, NULL);
+bool signals_in_hurry(void)
+{
+	return in_hurry;
+}
+
+ssize_t signals_write_briefly(int descriptor, const void *bytes, size_t length)
+{
+	ssize_t result;
+	int code;
+
+	writing_briefly = true;
+	interrupt_every(BRIEF_US);
+	result = write(descriptor, bytes, length);
+	code = errno;
+	interrupt_every(0);
+	writing_briefly = false;
+	if (in_hurry)
+		signals_hurry();
+	errno = code;
+	return result;
 }
 
 static void on_stop(int signal, siginfo_t *info, void *context)
@@ -37,17 +66,19 @@ static void on_stop(int signal, siginfo_t *info, void *context)
 	errno = saved;
 }
 
-/* The write that this interrupts is tried again, by us or by ncurses, and then goes nowhere. */
+/* The write that this interrupts is tried again, by stdio or ncurses, and then goes nowhere. */
 static void on_impatience(int signal, siginfo_t *info, void *context)
 {
 	int saved = errno;
 
 	(void)signal, (void)context;
-	for (int i = 0; info->si_code == SI_KERNEL && i < n_guarded; i++) {
-		struct pollfd output = { .fd = guarded[i], .events = POLLOUT };
+	if (info->si_code != SI_KERNEL || writing_briefly)
+		return;
+	for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+		struct pollfd output = { .fd = descriptor, .events = POLLOUT };
 
 		if (poll(&output, 1, 0) == 0)
-			dup2(nowhere, guarded[i]);
+			dup2(nowhere, descriptor);
 	}
 	errno = saved;
 }
@@ -89,12 +120,4 @@ struct stop_request signals_take(void)
 bool signals_stop_requested(void)
 {
 	return signal_count > 0;
-}
-
-void signals_guard(int descriptor)
-{
-	if (n_guarded < GUARD_LIMIT) {
-		guarded[n_guarded] = descriptor;
-		n_guarded++;
-	}
 }

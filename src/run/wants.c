@@ -29,7 +29,7 @@ static void want_for_outputs(const struct session *session, struct request *requ
 		request_want(request, metric_grid, WANT_YES);
 	if (options->memory && (options->text || options->json || options->listen))
 		request_want(request, selection_memory, WANT_YES);
-	if (options->json || options->listen || (options->record_path && !options->csv))
+	if (options->json || options->listen || (options->record && !options->csv))
 		request_want_defaults(request);
 }
 
@@ -126,6 +126,10 @@ static void note_gaps(const struct session *session)
 
 int wants_check(const struct session *session, struct pcmtop_error *error)
 {
+	if (session->options->delay_follows)
+		session_note(session,
+			     "the number after -%s's list is taken as the delay; CPUs are listed like 0,1",
+			     session->options->delay_follows);
 	if (check_cpus(session->machine, &session->options->shown_cpus, "-yc", error))
 		return -1;
 	FOR_EACH_ID(id, &session->options->shown_cpus)

@@ -1,6 +1,5 @@
 /* -record: an output that saves each sample with one write. */
 #include <errno.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include "output/sink.h"
@@ -12,28 +11,56 @@ struct record {
 	const struct session *session;
 	struct writer *writer;
 	bool failed;
+	bool skipped; /* the sample before this one */
 };
 
-static int save(struct record *record, const struct snapshot *snapshot, const struct task_table *tasks,
-		struct pcmtop_error *error)
+/* Leaves the start of a new recording in the sink's buffer. */
+static int start_writer(struct record *record, struct pcmtop_error *error)
 {
-	record->failed = writer_add(record->writer, snapshot, tasks, &record->sink.buffer, error) ||
-			 sink_flush(&record->sink, error);
-	return record->failed ? -1 : 0;
+	const struct session *session = record->session;
+	struct header header;
+
+	header_describe(&header, session->machine, session->plan, session->options->show);
+	writer_free(record->writer);
+	record->writer = writer_new(&header, &record->sink.buffer, error);
+	return record->writer ? 0 : -1;
 }
 
-/* Not sink_begin, which would empty the file. */
 static int begin(struct output *output, const struct snapshot *first, struct pcmtop_error *error)
 {
 	struct record *record = (struct record *)output;
 
-	record->sink.begun = true;
-	return save(record, first, NULL, error);
+	record->failed = writer_add(record->writer, first, NULL, &record->sink.buffer, error) ||
+			 sink_begin(&record->sink, error);
+	return record->failed ? -1 : 0;
+}
+
+/* The counts of a sample that a slow reader misses arrive with the next, which is longer. */
+static int save(struct record *record, const struct sample *sample, struct pcmtop_error *error)
+{
+	/* The screen follows tasks unasked. After a gap, their table would cover only a part of the sample.
+	 */
+	bool with_tasks = record->session->options->tasks && !record->skipped;
+	struct sink *sink = &record->sink;
+
+	record->skipped = !sink_admit_sample(sink);
+	if (record->skipped)
+		return 0;
+	if (sink_was_emptied(sink) &&
+	    (start_writer(record, error) || begin(&record->output, sample->before, error)))
+		return -1;
+	if (writer_add(record->writer, sample->after, with_tasks ? sample->tasks : NULL, &sink->buffer,
+		       error))
+		return -1;
+	return sink_flush(sink, error);
 }
 
 static int write_sample(struct output *output, const struct sample *sample, struct pcmtop_error *error)
 {
-	return save((struct record *)output, sample->after, sample->tasks, error);
+	struct record *record = (struct record *)output;
+
+	record->failed = save(record, sample, error) != 0;
+	return record->failed ? -1 : 0;
 }
 
 static int close_record(struct output *output, struct pcmtop_error *error)
@@ -45,7 +72,7 @@ static int close_record(struct output *output, struct pcmtop_error *error)
 	/* An output that begins after this one may yet have kept the run from starting. */
 	if (sink->begun && record->session->failed && !record->session->samples)
 		sink->begun = ftruncate(sink->descriptor, 0) != 0;
-	else if (sink->begun && !record->failed)
+	else if (sink->begun && !record->failed && !sink_was_emptied(sink))
 		result = writer_end(record->writer, &sink->buffer, error) ? -1 : sink_flush(sink, error);
 	result |= sink_close(sink, error);
 	writer_free(record->writer);
@@ -53,29 +80,29 @@ static int close_record(struct output *output, struct pcmtop_error *error)
 	return result;
 }
 
-/* The lock keeps two runs that start together from both finding the file empty. */
+/* The sink's lock keeps two runs that start together from both finding the file empty. */
 static int check_unused(struct sink *sink, struct pcmtop_error *error)
 {
 	struct stat file;
 
 	if (isatty(sink->descriptor))
-		return error_set(error, ERROR_USAGE, "-record: %s is a terminal", sink->path);
-	if (fstat(sink->descriptor, &file) != 0 || S_ISFIFO(file.st_mode) || S_ISCHR(file.st_mode))
+		return error_set(error, ERROR_USAGE, "-record: %s is a terminal", sink_name(sink));
+	if (sink->stream || fstat(sink->descriptor, &file) != 0 || S_ISCHR(file.st_mode))
 		return 0;
-	if (S_ISREG(file.st_mode) &&
-	    (flock(sink->descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) &&
-	    lseek(sink->descriptor, 0, SEEK_END) == 0)
+	if (S_ISREG(file.st_mode) && file.st_size == 0)
 		return 0;
 	sink->created = false;
-	error_set(error, EEXIST, "%s exists, and -record overwrites nothing", sink->path);
+	error_set(error, EEXIST, "%s exists, and -record overwrites nothing", sink_name(sink));
 	return error_remedy(error, "give another name, or remove the file first");
 }
 
 struct output *record_open(struct session *session, struct pcmtop_error *error)
 {
 	struct record *record = calloc(1, sizeof *record);
+	const struct sink_needs needs = { .alone = true,
+					  .private = session->options->tasks,
+					  .own_header = true };
 	struct pcmtop_error ignored;
-	struct header header;
 
 	if (!record) {
 		error_no_memory(error);
@@ -83,11 +110,8 @@ struct output *record_open(struct session *session, struct pcmtop_error *error)
 	}
 	record->output = (struct output){ begin, write_sample, close_record };
 	record->session = session;
-	header_describe(&header, session->machine, session->plan, session->options->show);
-	if (sink_open(&record->sink, session, session->options->record_path, error) == 0 &&
-	    check_unused(&record->sink, error) == 0)
-		record->writer = writer_new(&header, &record->sink.buffer, error);
-	if (record->writer)
+	if (sink_open_with(&record->sink, session, session->options->record_path, needs, error) == 0 &&
+	    check_unused(&record->sink, error) == 0 && start_writer(record, error) == 0)
 		return &record->output;
 	close_record(&record->output, &ignored);
 	return NULL;

@@ -3,9 +3,11 @@
 #include <event2/event.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "output/stream.h"
 #include "run/signals.h"
 #include "ui/terminal.h"
 #include "ui/ui.h"
@@ -55,12 +57,23 @@ static void measure_own_cost(struct screen *screen, int64_t now_ns)
 	screen->cost_cpu_ns = cpu_ns;
 }
 
+/* A terminal that is behind skips pictures, and gets the latest when it has caught up. */
+static void show(struct screen *screen)
+{
+	static const struct timeval later = { 0, 100000 };
+
+	if (terminal_is_behind(screen->terminal))
+		event_add(screen->events[ON_DRAW], &later);
+	else
+		terminal_show(screen->terminal, &screen->ui->canvas);
+}
+
 static void draw(struct screen *screen)
 {
 	if (!terminal_is_entered(screen->terminal))
 		return;
 	ui_draw(screen->ui);
-	terminal_show(screen->terminal, &screen->ui->canvas);
+	show(screen);
 }
 
 static void on_draw(evutil_socket_t descriptor, short what, void *context)
@@ -92,7 +105,7 @@ static void quit(struct screen *screen)
 {
 	event_del(screen->events[ON_INPUT]);
 	signals_hurry();
-	session_stop(screen->session);
+	session_finish(screen->session);
 }
 
 static void on_input(evutil_socket_t descriptor, short what, void *context)
@@ -102,7 +115,7 @@ static void on_input(evutil_socket_t descriptor, short what, void *context)
 	int key;
 
 	if (terminal_input_ended()) {
-		if (isatty(STDOUT_FILENO) && !isatty(STDIN_FILENO))
+		if (!terminal_has_hung_up(screen->terminal) && !isatty(STDIN_FILENO))
 			snprintf(session->farewell, sizeof session->farewell,
 				 "the screen has no keyboard, since stdin has ended; -b needs none");
 		quit(screen);
@@ -119,7 +132,7 @@ static void on_input(evutil_socket_t descriptor, short what, void *context)
 	if (screen->ui->quit)
 		quit(screen);
 	else if (terminal_is_entered(screen->terminal))
-		terminal_show(screen->terminal, &screen->ui->canvas);
+		show(screen);
 }
 
 /* After `bg` it samples on in silence. A shell sends no signal when it brings a running job back. */
@@ -230,6 +243,19 @@ static bool make_events(struct screen *screen)
 	return true;
 }
 
+static int queue_output(struct screen *screen, struct pcmtop_error *error)
+{
+	struct stream *stream;
+	struct stat file;
+
+	if (!screen->session->queues)
+		return 0;
+	if (fstat(STDOUT_FILENO, &file) != 0)
+		return error_set(error, errno, "cannot open the terminal: %s", strerror(errno));
+	stream = stream_open(screen->session, STDOUT_FILENO, &file, "the terminal", error);
+	return stream ? terminal_use_stream(screen->terminal, stream, error) : -1;
+}
+
 struct output *screen_open(struct session *session, struct pcmtop_error *error)
 {
 	struct screen *screen = calloc(1, sizeof *screen);
@@ -241,7 +267,7 @@ struct output *screen_open(struct session *session, struct pcmtop_error *error)
 	screen->output = (struct output){ begin, write_sample, close_screen };
 	screen->session = session;
 	screen->terminal = terminal_open(error);
-	if (screen->terminal) {
+	if (screen->terminal && queue_output(screen, error) == 0) {
 		screen->ui = ui_new(session);
 		if (screen->ui && make_events(screen))
 			return &screen->output;

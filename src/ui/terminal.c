@@ -9,11 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <term.h>
 #include <termios.h>
 #include <unistd.h>
 
 #include "base/array.h"
+#include "output/stream.h"
 #include "ui/keys.h"
 
 #define ESCAPE_WAIT_MS 50
@@ -23,6 +25,10 @@
 struct terminal {
 	SCREEN *screen;
 	int descriptor; /* stdout may be replaced when it stalls */
+	/* ncurses retries a write until all of it is taken. With a stream, its stdout is therefore a file in
+	 * memory. */
+	struct stream *stream;
+	int spool;
 	struct termios modes;
 	bool entered;
 	struct canvas shown;
@@ -104,6 +110,54 @@ struct terminal *terminal_open(struct pcmtop_error *error)
 	return NULL;
 }
 
+int terminal_use_stream(struct terminal *terminal, struct stream *stream, struct pcmtop_error *error)
+{
+	terminal->spool = memfd_create("screen", MFD_CLOEXEC);
+	if (terminal->spool < 0)
+		return error_set(error, errno, "cannot open the terminal: %s", strerror(errno));
+	terminal->stream = stream;
+	return 0;
+}
+
+bool terminal_is_behind(const struct terminal *terminal)
+{
+	return terminal->stream && stream_is_behind(terminal->stream);
+}
+
+static void send_spool(struct terminal *terminal)
+{
+	off_t length = lseek(terminal->spool, 0, SEEK_CUR);
+	char bytes[16384];
+
+	for (off_t at = 0; at < length; at += (off_t)sizeof bytes) {
+		ssize_t count =
+			pread(terminal->spool, bytes, (size_t)smaller((int)(length - at), sizeof bytes), at);
+
+		if (count > 0)
+			stream_put(terminal->stream, bytes, (size_t)count, false);
+	}
+	lseek(terminal->spool, 0, SEEK_SET);
+}
+
+static void start_spooling(struct terminal *terminal)
+{
+	if (!terminal->stream)
+		return;
+	/* The first refresh after endwin asks the terminal itself for its size. */
+	if (isendwin()) {
+		erase();
+		refresh();
+	}
+	dup2(terminal->spool, STDOUT_FILENO);
+}
+
+/* ncurses sets the terminal's modes through stdout. */
+static void stop_spooling(const struct terminal *terminal)
+{
+	if (terminal->stream)
+		dup2(terminal->descriptor, STDOUT_FILENO);
+}
+
 static void choose_looks(struct terminal *terminal)
 {
 	const char *no_colour = getenv("NO_COLOR");
@@ -130,7 +184,9 @@ int terminal_enter(struct terminal *terminal, struct pcmtop_error *error)
 {
 	if (terminal->screen) {
 		terminal->entered = true;
+		stop_spooling(terminal);
 		reset_prog_mode();
+		start_spooling(terminal);
 		return 0;
 	}
 	tcgetattr(terminal->descriptor, &terminal->modes);
@@ -149,6 +205,7 @@ int terminal_enter(struct terminal *terminal, struct pcmtop_error *error)
 	typeahead(-1);
 	set_escdelay(ESCAPE_WAIT_MS);
 	def_prog_mode();
+	start_spooling(terminal);
 	return 0;
 }
 
@@ -157,6 +214,11 @@ void terminal_leave(struct terminal *terminal)
 	if (!terminal->entered)
 		return;
 	terminal->entered = false;
+	if (terminal->stream) {
+		send_spool(terminal);
+		stream_drain(terminal->stream);
+	}
+	stop_spooling(terminal);
 	endwin();
 	tcsetattr(terminal->descriptor, TCSANOW, &terminal->modes);
 }
@@ -169,6 +231,8 @@ void terminal_close(struct terminal *terminal)
 	if (terminal->screen)
 		delscreen(terminal->screen);
 	close(terminal->descriptor);
+	if (terminal->stream)
+		close(terminal->spool);
 	canvas_free(&terminal->shown);
 	free(terminal);
 }
@@ -176,6 +240,11 @@ void terminal_close(struct terminal *terminal)
 bool terminal_is_entered(const struct terminal *terminal)
 {
 	return terminal->entered;
+}
+
+bool terminal_has_hung_up(const struct terminal *terminal)
+{
+	return !isatty(terminal->descriptor);
 }
 
 bool terminal_is_ours(const struct terminal *terminal)
@@ -224,6 +293,8 @@ void terminal_show(struct terminal *terminal, const struct canvas *canvas)
 		mvadd_wch(i / canvas->width, i % canvas->width, &cell);
 	}
 	refresh();
+	if (terminal->stream)
+		send_spool(terminal);
 }
 
 int terminal_key(void)

@@ -5,10 +5,17 @@
 #include "base/error.h"
 #include "ui/canvas.h"
 
+struct stream;
 struct terminal;
 
 /* Checks that the terminal can show a full screen, and changes nothing yet. */
 struct terminal *terminal_open(struct pcmtop_error *error);
+
+/* Before entering: what is shown then goes through the stream, and a stopped terminal holds nothing up. */
+int terminal_use_stream(struct terminal *terminal, struct stream *stream, struct pcmtop_error *error);
+
+/* True while that stream has not sent all of the last canvas. */
+bool terminal_is_behind(const struct terminal *terminal);
 
 /* Leaves the terminal as it was found, even if stdout has been abandoned. */
 void terminal_close(struct terminal *terminal);
@@ -18,6 +25,8 @@ void terminal_close(struct terminal *terminal);
 int terminal_enter(struct terminal *terminal, struct pcmtop_error *error);
 void terminal_leave(struct terminal *terminal);
 bool terminal_is_entered(const struct terminal *terminal);
+
+bool terminal_has_hung_up(const struct terminal *terminal);
 
 /* False while we are a background job. */
 bool terminal_is_ours(const struct terminal *terminal);

@@ -18,7 +18,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	} else if (options.action == ACTION_MONITOR) {
 		REQUIRE(!options.delay_ns ||
 			(options.delay_ns >= SHORTEST_DELAY_NS && options.delay_ns <= LONGEST_DELAY_NS));
-		REQUIRE(options.screen || options.text || options.csv || options.json || options.listen);
+		REQUIRE(options.screen || options.text || options.csv || options.json || options.listen ||
+			options.record);
 		REQUIRE(!options.command || options.command[0]);
 		REQUIRE(options.n_events <= NAMED_LIMIT && !options.show[METRIC_NAMED - 1]);
 	}

@@ -122,6 +122,9 @@ class Fleet(unittest.TestCase):
             values = parse_metrics(self.read(name))
             self.assert_close(values['pcmtop_ipc_instructions_total{socket="0"}'] /
                               values['pcmtop_ipc_cycles_total{socket="0"}'], truth["sockets"][0]["ipc"])
+            # There is no udev here to publish the memory speed, as before systemd 248.
+            self.assert_close(values['pcmtop_peak_used_bytes_total{socket="0"}'] /
+                              values['pcmtop_peak_capacity_bytes_total{socket="0"}'], truth["sockets"][0]["peak_share"])
             for family in "read_bytes_total", "package_joules_total", "temperature_celsius":
                 self.assertGreater(values[f'pcmtop_{family}{{socket="0"}}'], 0)
 
