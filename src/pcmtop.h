@@ -2,7 +2,8 @@
  * libpcmtop: hardware counter metrics for a machine, a process or a thread. See pcmtop(3).
  *
  * Open a handle, take snapshots, ask for any metric between any two of them, close. Any thread may make any
- * call at any time, except that nothing may overlap the close or release of its argument.
+ * call at any time, except that nothing may overlap the close or release of its argument. A handle belongs
+ * to the process that opened it: in a forked child, pcmtop_take and pcmtop_get fail with EBADF.
  */
 #ifndef PCMTOP_H
 #define PCMTOP_H

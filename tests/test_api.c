@@ -1,5 +1,8 @@
 /* The public library, on the scripted host. */
 #include <errno.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "api/handle.h"
 #include "machine/sysfs_pmu.h"
@@ -157,6 +160,145 @@ TEST(an_ended_process_is_not_an_idle_one)
 	finish(interval);
 }
 
+struct opening {
+	struct pcmtop *handle;
+	long thread_id;
+};
+
+static void *open_own_thread(void *context)
+{
+	struct opening *opening = context;
+
+	opening->handle = open_on(small_server, PCMTOP_THREAD, NULL);
+	opening->thread_id = syscall(SYS_gettid);
+	return NULL;
+}
+
+TEST(an_ended_thread_is_not_an_idle_one)
+{
+	struct interval interval;
+	struct opening opening;
+	pthread_t thread;
+
+	assert_int_equal(pthread_create(&thread, NULL, open_own_thread, &opening), 0);
+	pthread_join(thread, NULL);
+	/* The kernel forgets a thread a moment after it has been joined. */
+	while (syscall(SYS_tgkill, getpid(), opening.thread_id, 0) == 0)
+		sched_yield();
+	interval = two_seconds_of(opening.handle);
+	assert_contains(get(interval, "cycles_per_s", PCMTOP_SYSTEM, 0).reason, "thread has ended");
+	finish(interval);
+}
+
+static void *take_two_seconds(void *context)
+{
+	struct interval *interval = context;
+
+	*interval = two_seconds_of(interval->handle);
+	return NULL;
+}
+
+TEST(another_thread_may_watch_a_live_one)
+{
+	struct interval interval = { .handle = open_on(small_server, PCMTOP_THREAD, NULL) };
+	pthread_t thread;
+
+	assert_int_equal(pthread_create(&thread, NULL, take_two_seconds, &interval), 0);
+	pthread_join(thread, NULL);
+	assert_near(get(interval, "ipc", PCMTOP_SYSTEM, 0).value, 0.5);
+	finish(interval);
+}
+
+static bool blames_fork(void)
+{
+	bool blamed = error.code == EBADF && strstr(error.cause, "fork") && error.remedy[0];
+
+	error = (struct pcmtop_error){ 0 };
+	return blamed;
+}
+
+/* Returns the number of the first step that went wrong, since cmocka's assertions belong to the parent. */
+static int try_inherited_handle(struct interval old)
+{
+	struct pcmtop_result result;
+	struct interval own;
+
+	alarm(30);
+	if (pcmtop_take(old.handle, &error) || !blames_fork())
+		return 1;
+	if (!pcmtop_get(old.handle, old.before, old.after, "ipc", PCMTOP_SYSTEM, 0, &result, &error))
+		return 2;
+	if (!blames_fork() || result.state != PCMTOP_MISSING)
+		return 3;
+	finish(old);
+	own = two_seconds_of(open_on(small_server, PCMTOP_THREAD, NULL));
+	pcmtop_get(own.handle, own.before, own.after, "ipc", PCMTOP_SYSTEM, 0, &result, &error);
+	return result.state == PCMTOP_MEASURED ? 0 : 4;
+}
+
+static void assert_child_is_refused(struct interval interval)
+{
+	pid_t child = fork();
+	int status;
+
+	if (child == 0)
+		_exit(try_inherited_handle(interval));
+	assert_int_equal(waitpid(child, &status, 0), child);
+	assert_int_equal(status, 0);
+}
+
+TEST(a_forked_child_is_refused_and_can_open_its_own_handle)
+{
+	static const enum pcmtop_target targets[] = { PCMTOP_THREAD, PCMTOP_MACHINE };
+
+	for (int i = 0; i < 2; i++) {
+		struct interval interval = two_seconds_of(open_on(small_server, targets[i], NULL));
+
+		assert_child_is_refused(interval);
+		assert_int_equal(get(interval, "ipc", PCMTOP_SYSTEM, 0).state, PCMTOP_MEASURED);
+		finish(interval);
+	}
+}
+
+/* The locks are held here as they would be by threads inside pcmtop_take and pcmtop_get. */
+TEST(a_fork_in_the_middle_of_a_call_does_not_hang_the_child)
+{
+	struct interval interval = two_seconds_of(open_on(small_server, PCMTOP_MACHINE, NULL));
+
+	pthread_mutex_lock(&interval.handle->sampler_lock);
+	pthread_mutex_lock(&interval.handle->frame_lock);
+	assert_child_is_refused(interval);
+	pthread_mutex_unlock(&interval.handle->frame_lock);
+	pthread_mutex_unlock(&interval.handle->sampler_lock);
+	finish(interval);
+}
+
+static double past_the_peak(const struct scripted *host, const char *pmu, uint64_t config, int cpu,
+			    double usual)
+{
+	(void)host, (void)config, (void)cpu;
+	return strstr(pmu, "imc") ? 10 * usual : usual;
+}
+
+/* Nobody asks about the interval in which it happens. */
+TEST(a_peak_that_traffic_has_passed_is_withdrawn_for_good)
+{
+	struct pcmtop *handle = open_on(small_server, PCMTOP_MACHINE, NULL);
+	struct interval early = two_seconds_of(handle), late;
+
+	assert_near(get(early, "peak_share", PCMTOP_SYSTEM, 0).value, 9e9 / 80e9);
+	scripted->rate = past_the_peak;
+	scripted_advance(scripted, NS_PER_S);
+	scripted->rate = NULL;
+	late = two_seconds_of(handle);
+	assert_contains(get(late, "peak_share", PCMTOP_SYSTEM, 0).reason, "exceeded the peak");
+	assert_contains(get(late, "peak_share", PCMTOP_SOCKET, 1).reason, "exceeded the peak");
+	assert_near(get(late, "total_bytes_per_s", PCMTOP_SYSTEM, 0).value, 9e9);
+	pcmtop_release(early.before);
+	pcmtop_release(early.after);
+	finish(late);
+}
+
 TEST(a_level_is_not_taken_for_a_count)
 {
 	scripted = scripted_new(small_server);
@@ -257,6 +399,11 @@ int main(void)
 		cmocka_unit_test(results_carry_their_state),
 		cmocka_unit_test(a_thread_is_told_what_is_not_its_own),
 		cmocka_unit_test(an_ended_process_is_not_an_idle_one),
+		cmocka_unit_test(an_ended_thread_is_not_an_idle_one),
+		cmocka_unit_test(another_thread_may_watch_a_live_one),
+		cmocka_unit_test(a_forked_child_is_refused_and_can_open_its_own_handle),
+		cmocka_unit_test(a_fork_in_the_middle_of_a_call_does_not_hang_the_child),
+		cmocka_unit_test(a_peak_that_traffic_has_passed_is_withdrawn_for_good),
 		cmocka_unit_test(a_level_is_not_taken_for_a_count),
 		cmocka_unit_test(an_event_keeps_its_commas),
 		cmocka_unit_test(denied_counters_are_an_error_and_absent_ones_are_missing),

@@ -5,6 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "api/private_host.h"
 #include "config.h"
 
 const char *pcmtop_version(void)
@@ -29,6 +30,8 @@ static int set_target(struct target *target, enum pcmtop_target kind, int pid, s
 
 static int start(struct pcmtop *handle, struct request *request, const char *list, struct pcmtop_error *error)
 {
+	if (opener_note(&handle->opener, error))
+		return -1;
 	handle->machine = machine_discover(handle->host, error);
 	if (!handle->machine || names_request(handle->host, handle->machine, list, request, error))
 		return -1;
@@ -41,7 +44,9 @@ static int start(struct pcmtop *handle, struct request *request, const char *lis
 		return -1;
 	}
 	handle->frame = frame_new(handle->machine, handle->plan);
-	return handle->frame ? 0 : error_no_memory(error);
+	if (!handle->frame)
+		return error_no_memory(error);
+	return peak_watch_start(&handle->peak_watch, handle->machine, handle->plan, error);
 }
 
 struct pcmtop *handle_open(struct host *host, enum pcmtop_target target, int pid, const char *list,
@@ -74,7 +79,7 @@ struct pcmtop *handle_open(struct host *host, enum pcmtop_target target, int pid
 struct pcmtop *pcmtop_open(enum pcmtop_target target, int pid, const char *list, struct pcmtop_error *error)
 {
 	struct pcmtop_error *report = ERROR_OR_SCRATCH(error);
-	struct host *host = host_open(NULL, report);
+	struct host *host = private_host_open(report);
 
 	return host ? handle_open(host, target, pid, list, report) : NULL;
 }
@@ -83,6 +88,12 @@ void pcmtop_close(struct pcmtop *handle)
 {
 	if (!handle)
 		return;
+	/* Only a child forked during a take finds it locked. Its copy is half changed, and unsafe to free. */
+	if (pthread_mutex_trylock(&handle->sampler_lock) != 0)
+		return;
+	pthread_mutex_unlock(&handle->sampler_lock);
+	opener_forget(&handle->opener);
+	peak_watch_stop(&handle->peak_watch);
 	frame_free(handle->frame);
 	sampler_close(handle->sampler);
 	machine_free(handle->machine);
@@ -90,6 +101,13 @@ void pcmtop_close(struct pcmtop *handle)
 	pthread_mutex_destroy(&handle->sampler_lock);
 	pthread_mutex_destroy(&handle->frame_lock);
 	free(handle);
+}
+
+static bool target_has_ended(struct pcmtop *handle)
+{
+	if (handle->plan->target.kind == TARGET_THREAD)
+		return opener_thread_has_ended(&handle->opener);
+	return sampler_target_gone(handle->sampler);
 }
 
 struct pcmtop_snapshot *pcmtop_take(struct pcmtop *handle, struct pcmtop_error *error)
@@ -100,6 +118,8 @@ struct pcmtop_snapshot *pcmtop_take(struct pcmtop *handle, struct pcmtop_error *
 		error_set(ERROR_OR_SCRATCH(error), EINVAL, "the handle is NULL");
 		return NULL;
 	}
+	if (opener_check_process(&handle->opener, ERROR_OR_SCRATCH(error)))
+		return NULL;
 	snapshot = calloc(1, sizeof *snapshot + snapshot_size(handle->plan));
 	if (!snapshot) {
 		error_no_memory(ERROR_OR_SCRATCH(error));
@@ -109,8 +129,9 @@ struct pcmtop_snapshot *pcmtop_take(struct pcmtop *handle, struct pcmtop_error *
 	snapshot->raw = (struct snapshot *)(snapshot + 1);
 	pthread_mutex_lock(&handle->sampler_lock);
 	snapshot->serial = ++handle->taken;
-	snapshot->target_gone = sampler_target_gone(handle->sampler);
+	snapshot->target_gone = target_has_ended(handle);
 	sampler_take(handle->sampler, snapshot->raw);
+	peak_watch_see(&handle->peak_watch, handle->sampler, snapshot->raw);
 	pthread_mutex_unlock(&handle->sampler_lock);
 	return snapshot;
 }

@@ -4,6 +4,8 @@
 
 #include <pthread.h>
 
+#include "api/opener.h"
+#include "api/peak_watch.h"
 #include "frame/frame.h"
 #include "plan/sampler.h"
 
@@ -15,6 +17,7 @@ struct handle_identity {
 
 struct pcmtop {
 	struct handle_identity identity;
+	struct opener opener;
 	struct host *host;
 	struct machine *machine;
 	const struct plan *plan;
@@ -22,6 +25,7 @@ struct pcmtop {
 	/* Two locks, so that asking for results never holds up a snapshot. */
 	pthread_mutex_t sampler_lock;
 	struct sampler *sampler;
+	struct peak_watch peak_watch;
 	uint64_t taken;
 
 	pthread_mutex_t frame_lock;

@@ -1,4 +1,10 @@
-libcore_la_SOURCES += src/api/handle.c src/api/handle.h src/api/names.c src/api/result.c
+libcore_la_SOURCES += \
+	src/api/handle.c src/api/handle.h \
+	src/api/names.c \
+	src/api/opener.c src/api/opener.h \
+	src/api/peak_watch.c src/api/peak_watch.h \
+	src/api/private_host.c src/api/private_host.h \
+	src/api/result.c
 include_HEADERS = src/pcmtop.h
 
 # The library is the objects that the program links too.

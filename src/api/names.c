@@ -37,7 +37,7 @@ static void want_defaults(struct request *request)
 		return;
 	}
 	FOR_EACH_BUILT_IN(id)
-		if (metrics[id].unit != UNIT_CELSIUS) /* even looking for sensors starts libsensors */
+		if (metrics[id].unit != UNIT_CELSIUS) /* even the search for sensors interrupts CPUs */
 			request_want(request, (const enum metric_id[]){ id, METRIC_NONE }, WANT_IF_FREE);
 	request_want(request, of_tasks, WANT_YES);
 }

@@ -98,6 +98,11 @@ static struct pcmtop_result absent(const char *reason)
 	};
 }
 
+static const char *reason_of_end(const struct target *target)
+{
+	return target->kind == TARGET_THREAD ? "the thread has ended" : "the process has ended";
+}
+
 static struct pcmtop_result result_of(const struct cell *cell)
 {
 	if (cell->missing)
@@ -133,6 +138,8 @@ int pcmtop_get(struct pcmtop *handle, const struct pcmtop_snapshot *before,
 		*result = absent("the call failed");
 	if (!handle || !before || !after || !metric || !result)
 		return error_set(report, EINVAL, "the handle, a snapshot, the metric or the result is NULL");
+	if (opener_check_process(&handle->opener, report))
+		return -1;
 	id = names_find(handle->plan, metric, report);
 	if (!id || check_snapshots(handle, before, after, report) ||
 	    check_place(handle, scope, index, report))
@@ -148,9 +155,10 @@ int pcmtop_get(struct pcmtop *handle, const struct pcmtop_snapshot *before,
 	seconds = frame_seconds(handle->frame);
 	pthread_mutex_unlock(&handle->frame_lock);
 
-	*result = before->target_gone && plan_follows_target(handle->plan, id) ?
-			  absent("the process has ended") :
-			  result_of(&cell);
+	if (before->target_gone && plan_follows_target(handle->plan, id))
+		*result = absent(reason_of_end(&handle->plan->target));
+	else
+		*result = result_of(&cell);
 	result->seconds = seconds;
 	result->extent = extent_of(handle->plan, id);
 	return 0;
