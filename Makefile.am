@@ -1,7 +1,8 @@
 ACLOCAL_AMFLAGS = -I m4
-AM_CPPFLAGS = -D_GNU_SOURCE $(HARDEN_CPPFLAGS) -I$(srcdir)/src -I$(srcdir)/tests \
+# Large files are asked for here, since AC_SYS_LARGEFILE would reach only the sources that start with config.h.
+AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 $(HARDEN_CPPFLAGS) -I$(srcdir)/src -I$(srcdir)/tests \
 	$(NCURSES_CFLAGS) $(EVENT_CFLAGS) $(ZSTD_CFLAGS) $(JSON_CFLAGS)
-AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow $(WERROR) $(HARDEN_CFLAGS) -fvisibility=hidden
+AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow $(WERROR) $(HARDEN_CFLAGS) $(ATOMIC_CFLAGS) -fvisibility=hidden
 AM_LDFLAGS = $(HARDEN_LDFLAGS) -Wl,--as-needed
 ARFLAGS = cr
 AR_FLAGS = cr
@@ -27,7 +28,7 @@ EXTRA_DIST += docs/pictures/cores.png docs/pictures/map.png docs/pictures/memory
 
 # libcore is everything up to the frame. It never prints, exits, or changes limits or signals.
 libcore_la_LIBADD = $(SENSORS_LIBS)
-program_libs = libprogram.a libcore.la $(NCURSES_LIBS) $(EVENT_LIBS) $(ZSTD_LIBS) $(JSON_LIBS) -lm
+program_libs = libprogram.a libcore.la $(NCURSES_LIBS) $(EVENT_LIBS) $(ZSTD_LIBS) $(JSON_LIBS) $(ATOMIC_LIBS) -lm
 
 pcmtop_SOURCES = src/main.c
 pcmtop_LDADD = $(program_libs)

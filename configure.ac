@@ -27,10 +27,21 @@ AC_CHECK_HEADER([perfmon/pfmlib_perf_event.h], [], [PCMTOP_MISSING([libpfm4], [l
 AC_CHECK_LIB([sensors], [sensors_init], [AC_SUBST([SENSORS_LIBS], [-lsensors])],
 	[PCMTOP_MISSING([libsensors], [libsensors-dev], [lm_sensors-devel])])
 AC_SEARCH_LIBS([dlopen], [dl])
-AC_SEARCH_LIBS([pthread_mutex_lock], [pthread])
+dnl Before glibc 2.34, libc has stubs for the mutexes but not for this.
+AC_SEARCH_LIBS([pthread_once], [pthread])
 
-PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
-	[AC_MSG_WARN([cmocka is missing: for make check, install libcmocka-dev (Debian, Ubuntu) or libcmocka-devel (Fedora, RHEL)])])
+dnl On 32-bit processors, clang leaves atomic loads and stores of 64 bits to libatomic, and warns that it does.
+AC_MSG_CHECKING([whether 64-bit atomics need libatomic])
+AC_LINK_IFELSE([AC_LANG_PROGRAM([[struct { unsigned long long tail; } *ring;]],
+		[[__atomic_store_n(&ring->tail, 1, __ATOMIC_SEQ_CST);]])],
+	[AC_MSG_RESULT([no])],
+	[AC_MSG_RESULT([yes])
+	AC_SUBST([ATOMIC_CFLAGS], [-Wno-atomic-alignment])
+	AC_SUBST([ATOMIC_LIBS], [-latomic])])
+
+dnl Only the tests need it, and `make check` says so.
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
+AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
@@ -38,7 +49,16 @@ AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 dnl pcmtop runs as root, so even a build by hand gets what distributions turn on.
 AC_ARG_ENABLE([hardening], [AS_HELP_STRING([--disable-hardening], [leave out the hardening flags, as sanitizers need])])
 AS_IF([test "$enable_hardening" != no], [
-	AC_SUBST([HARDEN_CFLAGS], ["-fstack-protector-strong -fstack-clash-protection -Wformat -Werror=format-security"])
+	AC_SUBST([HARDEN_CFLAGS], ["-fstack-protector-strong -Wformat -Werror=format-security"])
+	dnl Where clang lacks this one, as on arm64, it only warns.
+	AC_MSG_CHECKING([whether $CC has -fstack-clash-protection])
+	given_CFLAGS=$CFLAGS
+	CFLAGS="$CFLAGS -Werror -fstack-clash-protection"
+	AC_COMPILE_IFELSE([AC_LANG_SOURCE([[extern int unused;]])],
+		[AC_MSG_RESULT([yes])
+		HARDEN_CFLAGS="$HARDEN_CFLAGS -fstack-clash-protection"],
+		[AC_MSG_RESULT([no])])
+	CFLAGS=$given_CFLAGS
 	AC_SUBST([HARDEN_LDFLAGS], ["-Wl,-z,relro,-z,now"])
 	AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#if defined _FORTIFY_SOURCE || !defined __OPTIMIZE__
 #error
