@@ -1,6 +1,7 @@
 """On the modelled Skylake server, pcmtop beside Intel's pcm and pcm-memory, and perf."""
 
 import json
+import statistics
 import subprocess
 import tempfile
 import unittest
@@ -10,9 +11,9 @@ from harness import PCMTOP, SOURCE, csv_samples
 
 JOB = f"""
 cd $OUT
-intel pcm 1 -i=3 -csv=pcm.csv 2>/dev/null
+intel pcm 1 -i=5 -csv=pcm.csv 2>/dev/null
 {PCMTOP} 1 -i=3 -csv=ours.csv
-intel pcm-memory 1 -i=3 -csv=pcm-memory.csv 2>/dev/null
+intel pcm-memory 1 -i=5 -csv=pcm-memory.csv 2>/dev/null
 {PCMTOP} 1 -i=3 -memory -csv=ours-memory.csv
 perf stat -a -x, -o perf.csv -e r24d1 sleep 1
 {PCMTOP} 1 -i=1 -json=named.json -e MEM_LOAD_RETIRED:L3_HIT:L3_MISS
@@ -34,9 +35,13 @@ class Peers(unittest.TestCase):
         return [{key: cell.strip() for key, cell in row.items()} for row in csv_samples((self.out / name).read_text())]
 
     def assert_agree(self, key, theirs, ours, digits):
-        """pcm times a whole sample with one clock, so a pause of the emulator spoils a row: one of three must agree."""
-        margins = [abs(a - b) - 0.03 * a - digits for a in theirs for b in ours]
-        self.assertLessEqual(min(margins), 0, f"{key}: pcm {theirs}, pcmtop {ours}")
+        """Each of our rows must agree. pcm times a whole sample with one clock, so a pause of the emulator spoils
+        one of its rows, and the median stands for them."""
+        self.assertEqual((len(theirs), len(ours)), (5, 3), key)
+        median = statistics.median(theirs)
+        for value in ours:
+            self.assertAlmostEqual(value, median, delta=0.03 * median + digits,
+                                   msg=f"{key}: pcm {theirs}, pcmtop {ours}")
 
     def test_every_column_of_pcms_is_ours_too_and_agrees(self):
         theirs, ours = self.rows("pcm.csv"), self.rows("ours.csv")
@@ -63,9 +68,10 @@ class Peers(unittest.TestCase):
         theirs, ours = self.rows("pcm-memory.csv"), self.rows("ours-memory.csv")
         self.assertEqual(list(ours[0])[:len(theirs[0])], list(theirs[0]))
         self.assertEqual((theirs[0]["SKT1", "Ch4Read"], ours[0]["SKT1", "Ch4Read"]), ("", ""))
-        for key in list(theirs[0])[2:]:
-            if theirs[0][key]:
-                self.assert_agree(key, [float(row[key]) for row in theirs], [float(row[key]) for row in ours], 0)
+        filled = [key for key in list(theirs[0])[2:] if theirs[0][key]]
+        self.assertGreater(len(filled), 20)
+        for key in filled:
+            self.assert_agree(key, [float(row[key]) for row in theirs], [float(row[key]) for row in ours], 0)
 
     def test_combined_masks_agree_with_perf_on_the_raw_code(self):
         count, _, _, enabled_ns = (self.out / "perf.csv").read_text().splitlines()[-1].split(",")[:4]

@@ -35,10 +35,10 @@ def parse_metrics(text):
     return values
 
 
-def build_examples(folder):
-    """From each example to its command. Java's is left out without a JDK."""
+def build_examples(folder, libraries=LIBS):
+    """From each example to its command, which loads libpcmtop from `libraries`. Java's is left out without a JDK."""
     compiler = ("cc", "-Wall", "-Wextra", "-Werror", f"-I{SOURCE}/src")
-    library, run = (f"-L{LIBS}", "-lpcmtop"), ["env", f"LD_LIBRARY_PATH={LIBS}"]
+    library, run = (f"-L{LIBS}", "-lpcmtop"), ["env", f"LD_LIBRARY_PATH={libraries}"]
     commands = {"python": [*run, "python3", f"{EXAMPLES}/ipc.py"]}
     for name in "ipc", "region":
         tool(*compiler, EXAMPLES / f"{name}.c", "-o", f"{folder}/{name}", *library)
