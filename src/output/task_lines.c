@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/array.h"
 #include "output/json.h"
 #include "task/summary.h"
 
@@ -81,8 +82,7 @@ void task_lines_text(struct buffer *out, const struct sample *sample, const char
 		buffer_printf(out, " %*s ", width_of(metric), metric->heading);
 	}
 	buffer_printf(out, " %-15s CGROUP\n", "NAME");
-	for (const struct task_line *line = summary->lines; line < summary->lines + summary->n_lines;
-	     line++) {
+	FOR_EACH_IN(line, summary->lines, summary->n_lines) {
 		if (line->row->kind == TASK_IDLE)
 			continue;
 		buffer_text(out, time);
@@ -171,8 +171,7 @@ void task_lines_json(struct buffer *out, const struct sample *sample)
 	int listed = 0;
 
 	buffer_text(out, ",\"tasks\":[");
-	for (const struct task_line *line = summary->lines; line < summary->lines + summary->n_lines;
-	     line++) {
+	FOR_EACH_IN(line, summary->lines, summary->n_lines) {
 		if (line->row->kind == TASK_IDLE) {
 			idle = line;
 			continue;

@@ -171,8 +171,7 @@ void offer_uncore(struct catalog *catalog, const struct platform *platform)
 
 static bool is_offered(const struct catalog *catalog, const struct named_event *named)
 {
-	for (const struct offer *offer = catalog->offers; offer < catalog->offers + catalog->n_offers;
-	     offer++)
+	FOR_EACH_IN(offer, catalog->offers, catalog->n_offers)
 		for (int i = 0; strcmp(offer->pmu, named->pmu) == 0 && i < offer->n_candidates; i++)
 			if (offer->candidates[i].formula.metric == named->column)
 				return true;

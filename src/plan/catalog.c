@@ -85,8 +85,7 @@ static enum reason core_obstacle(const struct catalog *catalog, int kind)
 
 static uint64_t events_of(const struct offer *offer, enum part part)
 {
-	for (const struct candidate *ipc = offer->candidates; ipc < offer->candidates + offer->n_candidates;
-	     ipc++)
+	FOR_EACH_IN(ipc, offer->candidates, offer->n_candidates)
 		for (int i = 0; ipc->formula.metric == METRIC_IPC && i < ipc->formula.n_operands; i++)
 			if (ipc->formula.operands[i].part == part)
 				return BIT(ipc->formula.operands[i].slot);

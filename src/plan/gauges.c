@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "plan/sampler_state.h"
 
 /* A little under a second, so that a late sample does not make the next one skip its reading. */
@@ -23,8 +24,7 @@ static void bind_group(struct sampler *sampler, int group, const struct sensor_m
 	struct group_state *state = &sampler->groups[group];
 	struct host *host = sampler->host;
 
-	for (const struct placed_sensor *entry = map->sensors; entry && entry < map->sensors + map->count;
-	     entry++)
+	FOR_EACH_IN(entry, map->sensors, map->count)
 		if (entry->scope == shape->scope && entry->cpu == planned->cpu &&
 		    entry->sensor.address == planned->box) {
 			const struct sensor *sensor = &entry->sensor;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/text.h"
 #include "plan/snapshot.h"
 
@@ -56,7 +57,7 @@ void plan_name_column(struct plan *plan, enum metric_id id, const char *key, enu
 void plan_lay_out(struct plan *plan)
 {
 	plan->n_words = 0;
-	for (struct group *group = plan->groups; group < plan->groups + plan->n_groups; group++) {
+	FOR_EACH_IN(group, plan->groups, plan->n_groups) {
 		group->offset = plan->n_words;
 		plan->n_words += WORD_VALUES + plan->shapes[group->shape].n_events;
 	}

@@ -137,8 +137,7 @@ static struct port port_of(const struct planner *planner, const struct site *sit
 /* Those on CPUs that are not measured are listed too, so that totals know what they lack. */
 static void list_ports(struct planner *planner, enum scope scope, struct port **ports, int *count)
 {
-	for (const struct origin *origin = planner->origins; origin < planner->origins + planner->n_origins;
-	     origin++) {
+	FOR_EACH_IN(origin, planner->origins, planner->n_origins) {
 		const struct offer *offer = origin->offer;
 
 		for (int i = 0; offer->scope == scope && i < offer->n_sites * offer->channels_per_site; i++) {
@@ -168,7 +167,7 @@ static void add_group(struct planner *planner, struct group group)
 
 static bool measures_socket(const struct plan *plan, const struct offer *offer, int socket)
 {
-	for (const struct site *site = offer->sites; site < offer->sites + offer->n_sites; site++)
+	FOR_EACH_IN(site, offer->sites, offer->n_sites)
 		if (site->place == socket && plan->measured[site->cpu])
 			return true;
 	return false;
@@ -179,7 +178,7 @@ static void add_site_groups(struct planner *planner, int shape)
 	const struct offer *offer = planner->origins[shape].offer;
 	const struct plan *plan = planner->plan;
 
-	for (const struct site *site = offer->sites; site < offer->sites + offer->n_sites; site++) {
+	FOR_EACH_IN(site, offer->sites, offer->n_sites) {
 		struct group group = { shape, site->place, 0, site->cpu, -1, site->box, site->type };
 
 		if (offer->scope == SCOPE_CHANNEL)

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "base/array.h"
 #include "output/csv.h"
 #include "output/scope_label.h"
 #include "output/selection.h"
@@ -90,7 +91,7 @@ static void note_stranded(const struct session *session)
 {
 	const struct plan *plan = session->plan;
 
-	for (const struct shape *shape = plan->shapes; shape < plan->shapes + plan->n_shapes; shape++)
+	FOR_EACH_IN(shape, plan->shapes, plan->n_shapes)
 		if (shape->stranded) {
 			session_note(session,
 				     "some figures are missing: another program holds their counters");

@@ -1,5 +1,6 @@
 /* The groups in a recording's header: their events, their formulas and their places. */
 #include <limits.h>
+#include <stdlib.h>
 
 #include "base/array.h"
 #include "store/header.h"
@@ -187,6 +188,12 @@ void header_shapes(struct node object, struct header *header)
 	struct plan *plan = header->plan;
 	struct node shapes = NODE_ARRAY(node_at(object, "shapes"), plan->shapes, plan->n_shapes, SHAPE_LIMIT);
 
+	/* Never NULL: shapes point into the formulas even if this release knows none of them. */
+	if (object.document->reading) {
+		plan->formulas = calloc(1, sizeof *plan->formulas);
+		if (!plan->formulas)
+			node_refuse(shapes, "do not fit in memory");
+	}
 	for (int i = 0; i < plan->n_shapes && !object.document->failed; i++)
 		move_shape(node_object(node_item(shapes, i)), &plan->shapes[i], header);
 	move_groups(node_object(node_at(object, "groups")), plan, header->machine->count[SCOPE_CPU]);

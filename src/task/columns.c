@@ -1,5 +1,7 @@
 #include "task/columns.h"
 
+#include "base/array.h"
+
 static const enum metric_id main_metrics[] = { METRIC_IPC, METRIC_L2_LOSS, METRIC_L3_LOSS, METRIC_NONE };
 
 static const struct metric lost_cycles = {
@@ -38,7 +40,7 @@ void task_columns_choose(const struct plan *plan, struct task_table *table)
 {
 	struct metric_set offered = { 0 };
 
-	for (const struct shape *shape = plan->shapes; shape < plan->shapes + plan->n_shapes; shape++) {
+	FOR_EACH_IN(shape, plan->shapes, plan->n_shapes) {
 		const struct formula *formulas = plan->formulas + shape->first_formula;
 
 		if (!task_columns_is_headline(plan, shape))
