@@ -60,7 +60,7 @@ int options_parse_delay(const char *word, int64_t *delay_ns, struct pcmtop_error
 		return error_remedy(error, "write a delay like 2, 0.5 or 500ms, and a command after --");
 	}
 	value = value * unit_ns + 0.5;
-	if (value >= 1 + LONGEST_DELAY_NS || (value != 0.5 && value < SHORTEST_DELAY_NS)) {
+	if (value > (double)LONGEST_DELAY_NS || (value != 0.5 && value < SHORTEST_DELAY_NS)) {
 		error_set(error, ERROR_USAGE, "the delay '%s' is out of range", word);
 		return error_remedy(error, "give from 1ms to a year, such as 0.5");
 	}

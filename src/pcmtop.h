@@ -26,7 +26,7 @@ struct pcmtop_error {
 
 enum pcmtop_target {
 	PCMTOP_MACHINE = 0,
-	PCMTOP_PROCESS = 1, /* with the threads and children that it starts later */
+	PCMTOP_PROCESS = 1, /* with all its threads and descendants */
 	PCMTOP_THREAD = 2 /* the one that calls pcmtop_open */
 };
 

@@ -110,14 +110,14 @@ TEST(results_carry_their_state)
 {
 	struct interval interval = two_seconds_of(open_on(small_server, PCMTOP_MACHINE, "all"));
 	struct pcmtop_result result = get(interval, "l3_hit", PCMTOP_SYSTEM, 0);
-	struct script unknown = small_server;
+	struct script nehalem = small_server;
 
 	assert_int_equal(result.state, PCMTOP_SCALED);
 	assert_true(result.coverage > 0 && result.coverage < 1);
 	finish(interval);
 
-	unknown.model = 0xfe;
-	interval = two_seconds_of(open_on(unknown, PCMTOP_MACHINE, NULL));
+	nehalem.model = 0x1a;
+	interval = two_seconds_of(open_on(nehalem, PCMTOP_MACHINE, NULL));
 	assert_int_equal(get(interval, "l3_loss", PCMTOP_CPU, 0).state, PCMTOP_ESTIMATED);
 	finish(interval);
 

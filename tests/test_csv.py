@@ -144,7 +144,7 @@ class Pcm(unittest.TestCase):
         self.assertEqual(row["System", "PARTIAL"], "0")
 
     def test_estimates_are_named_so(self):
-        row = sample(machine="2x2x2x2,unknown")
+        row = sample(machine="2x2x2x2,nehalem")
         self.assertNotIn(("System", "L3CLK"), row)
         # 180 cycles for each of 1 miss in 1,000 instructions, at an IPC of 0.5
         self.assert_figure(row["Core0 (Socket 0)", "L3CLK(est)"], 0.09)

@@ -58,6 +58,16 @@ class Logging(unittest.TestCase):
             whole_rows = self.log.read_text().rpartition("\n")[0]
             self.assertGreaterEqual(len(csv_samples(whole_rows)), seen)
 
+    def test_a_full_disk_ends_only_its_own_output(self):
+        def limit_files():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000))
+
+        result = run("1ms", "-i=100", "-silent", f"-csv={self.log}", "-json", preexec_fn=limit_files)
+        self.assertEqual(result.returncode, 1)
+        self.assertEqual(result.stderr.count("cannot write"), 1)
+        self.assertLess(len(csv_samples(self.log.read_text())), 100)
+        self.assertEqual(len(result.stdout.splitlines()), 100)
+
     def test_a_full_disk_fails_loudly_and_ends_on_a_whole_row(self):
         def limit_files():
             resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000))

@@ -14,7 +14,6 @@ import recording
 from harness import PATIENCE_S, SMALL, SOURCE, command, csv_samples, json_samples, output, run, wait_for
 
 KEPT = SOURCE / "tests/store"
-REWORDED_SCOPE = "memory; power and temperature are machine-wide", "machine-wide: memory and power and temperature"
 
 
 class Case(unittest.TestCase):
@@ -261,7 +260,7 @@ class Kept(Case):
         for name in ("v1-tasks", "v1-process"):
             with self.subTest(name):
                 replay = f"-replay={KEPT / name}.pcmtop"
-                kept = (KEPT / f"{name}.csv").read_text().replace(*REWORDED_SCOPE)
+                kept = (KEPT / f"{name}.csv").read_text()
                 self.assert_within(csv_samples(kept), csv_samples(output(replay, "-csv", machine=None)))
                 self.assert_within([json.loads(line) for line in (KEPT / f"{name}.json").read_text().splitlines()],
                                    json_samples(replay, "-tasks", machine=None))

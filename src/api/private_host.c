@@ -47,15 +47,12 @@ static void visit_file(void *context, const char *name)
 	const struct search *search = context;
 	struct sensor sensor = search->chip;
 	int stem = (int)strcspn(name, "_");
-	long limit;
 
 	if (!text_starts_with(name, "temp") || strcmp(name + stem, INPUT_SUFFIX) != 0)
 		return;
 	snprintf(sensor.path, sizeof sensor.path, "%s/%.32s", search->folder, name);
 	host_read_text(search->host, sensor.label, sizeof sensor.label, "%s/%.*s_label", search->folder, stem,
 		       name);
-	limit = host_read_number(search->host, 0, "%s/%.*s_crit", search->folder, stem, name);
-	sensor.limit_celsius = (int)(limit / 1000);
 	search->visit(search->context, &sensor);
 }
 

@@ -47,7 +47,7 @@ static const struct {
 	[REASON_DEFERRED] = { "deferred",
 			      "its counter could not be read just now; the next sample has the counts" },
 	[REASON_UNSEEN] = { "unseen",
-			    "the counters missed much of the CPU time that the kernel charged to the target; they cannot follow set-uid and set-gid programs" },
+			    "the counters missed much of the CPU time that the kernel charged to the target; a set-uid or set-gid program is the usual cause" },
 	[REASON_TOO_LONG] = { "too_long", "the interval is so long that its counter may have wrapped twice" },
 };
 

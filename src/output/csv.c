@@ -73,6 +73,7 @@ static void append_column(struct csv_layout *layout, const char *name, struct cs
 		return;
 	*added = column;
 	added->block = csv_block(layout->session, column.scope, column.index);
+	added->is_estimate = offered & MARK_ESTIMATED;
 	layout->filled[added->block] |= offered != 0;
 	layout->placed.has[column.id] = true;
 	buffer_text(&layout->groups, layout->group);
@@ -164,8 +165,11 @@ static char *put_metric(char *to, struct csv *csv, const struct frame *frame, co
 	struct cell cell = frame_cell(frame, column->scope, column->index, column->id);
 	double value = cell.value * column->factor;
 
-	if (cell.missing)
+	if (cell.missing || (column->per_core && frame_smt_changed(frame)))
 		return to;
+	/* A name cannot say that just one sample is an estimate, so COVERAGE does. */
+	if (cell.marks & MARK_ESTIMATED && !column->is_estimate)
+		cell.marks |= MARK_SCALED;
 	note_marks(&csv->blocks[column->block], &cell);
 	if (column->kind == CSV_UNLESS_IDLE || column->kind == CSV_PER_MEMORY) {
 		struct cell total = frame_cell(frame, column->scope, column->index, METRIC_TOTAL_BYTES);

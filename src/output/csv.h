@@ -27,6 +27,8 @@ struct csv_column {
 	enum scope scope;
 	int index;
 	double factor;
+	bool per_core; /* the factor has the threads of a core in it */
+	bool is_estimate; /* its name says so */
 	int width; /* it is right-aligned to this */
 	int block; /* whose COVERAGE and PARTIAL it counts for */
 };

@@ -194,7 +194,9 @@ static void add_field(struct csv_layout *layout, const char *name, const struct 
 					     .id = field->id,
 					     .scope = scope,
 					     .index = index,
-					     .factor = factor });
+					     .factor = factor,
+					     .per_core = field->scaling == PER_CORE ||
+							 field->scaling == PER_CORE_PERCENT });
 }
 
 static void add_fields(struct csv_layout *layout, const struct field *fields, enum scope scope, int index)

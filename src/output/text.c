@@ -144,7 +144,8 @@ HOT static int write_sample(struct output *output, const struct sample *sample, 
 	if (!text->samples)
 		format_columns(text, frame);
 	if (!text->samples++ || text->n_rows > ROWS_BETWEEN_HEADINGS / 4 ||
-	    text->rows_since_heading >= ROWS_BETWEEN_HEADINGS || sample->tasks)
+	    text->rows_since_heading >= ROWS_BETWEEN_HEADINGS || sample->tasks ||
+	    sink_was_emptied(&text->sink))
 		put_headings(text, text->stamp.date);
 	for (int r = 0; r < text->n_rows; r++) {
 		const struct row *row = &text->rows[r];

@@ -69,15 +69,20 @@ void session_finish(struct session *session)
 		session_stop(session);
 }
 
+static void note_failure(struct session *session, const struct pcmtop_error *error)
+{
+	if (error->code == EPIPE || session->failed)
+		return;
+	session->failed = true;
+	session->error = *error;
+	/* A command or another output may go on for hours, and the user should know now. */
+	if (!session->options->screen)
+		program_complain(error);
+}
+
 void session_fail(struct session *session, const struct pcmtop_error *error)
 {
-	if (error->code != EPIPE && !session->failed) {
-		session->failed = true;
-		session->error = *error;
-		/* A command may run on for hours, and its user should know now. */
-		if (!session->options->screen)
-			program_complain(error);
-	}
+	note_failure(session, error);
 	session_stop(session);
 }
 
@@ -95,21 +100,28 @@ int session_claim_file(struct session *session, const struct stat *file, const c
 	return 0;
 }
 
-/* A reader that leaves ends only its own output. False for any other error, and when no output is left. */
+/*
+ * A reader that leaves, or a disk that is full, ends only its own output. False when no output is left; and
+ * for a failure behind the screen, where nobody would see it.
+ */
 static bool go_on_without(struct session *session, int output, const struct pcmtop_error *error)
 {
 	bool any_left = false;
 
-	if (error->code != EPIPE)
+	if (error->code != EPIPE && session->options->screen)
 		return false;
 	session->ended[output] = true;
 	for (int i = 0; i < session->n_outputs; i++)
 		any_left |= !session->ended[i];
-	if (any_left && session->options->screen)
+	if (!any_left)
+		return false;
+	if (error->code != EPIPE && !session->failed)
+		note_failure(session, error);
+	else if (session->options->screen)
 		TEXT_COPY(session->farewell, error->cause);
-	else if (any_left)
+	else
 		session_note(session, "%s; the other outputs go on", error->cause);
-	return any_left;
+	return true;
 }
 
 int session_begin(struct session *session, struct pcmtop_error *error)
@@ -117,7 +129,7 @@ int session_begin(struct session *session, struct pcmtop_error *error)
 	for (int i = 0; i < session->n_outputs; i++) {
 		int result = session->outputs[i]->begin(session->outputs[i], session->before, error);
 
-		if (result && !go_on_without(session, i, error))
+		if (result && (error->code != EPIPE || !go_on_without(session, i, error)))
 			return -1;
 	}
 	return 0;
@@ -132,6 +144,7 @@ void session_deliver(struct session *session, const struct task_table *tasks)
 	frame_compute(session->frame, session->before, session->after);
 	if (!session->samples)
 		wants_note_pace(session);
+	wants_note_unseen(session);
 	for (int i = 0; i < session->n_outputs; i++) {
 		int result;
 

@@ -43,6 +43,7 @@ struct session {
 	struct stream *notes; /* stderr, if it is one of them */
 
 	bool stopped, failed;
+	bool told_of_unseen_work;
 	struct pcmtop_error error;
 	char farewell[256]; /* a note for stderr, printed after the screen has closed */
 };

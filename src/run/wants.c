@@ -117,6 +117,8 @@ static void note_gaps(const struct session *session)
 					     *id == METRIC_L3_LOSS ? "cycle loss" : "memory bandwidth",
 					     reason_text(plan->absent[*id]));
 	}
+	if (plan->absent[METRIC_L2_LOSS] == REASON_IN_L3_LOSS && !session->options->show[0])
+		session_note(session, "%s", reason_text(REASON_IN_L3_LOSS));
 	if (session->machine->other_memory && plan_has(plan, METRIC_TOTAL_BYTES))
 		session_note(
 			session,
@@ -158,4 +160,12 @@ void wants_note_pace(const struct session *session)
 		session_note(
 			session,
 			"at this delay the busy share is an estimate: the scheduler counts in steps of 10 ms");
+}
+
+void wants_note_unseen(struct session *session)
+{
+	if (session->told_of_unseen_work || frame_unseen_share(session->frame) == 0)
+		return;
+	session->told_of_unseen_work = true;
+	session_note(session, "figures are partial or missing: %s", reason_text(REASON_UNSEEN));
 }

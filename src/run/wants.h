@@ -13,4 +13,7 @@ int wants_check(const struct session *session, struct pcmtop_error *error);
 /* After the first frame: says if the interval is too short for it. */
 void wants_note_pace(const struct session *session);
 
+/* Says once why the target's figures are partial, when they first are. */
+void wants_note_unseen(struct session *session);
+
 #endif

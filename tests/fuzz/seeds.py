@@ -28,6 +28,10 @@ def cpu_list():
     return ["0", "0-3,8\n", " 1 - 2 , 8191", "", "0-8191"]
 
 
+def task_stat():
+    return [Path("/proc/self/stat").read_text(), ") S 1 (", ""]
+
+
 def sysfs_pmu():
     tree = ("pmu/p/format/event config:0-7,32-35\npmu/p/format/umask config:8-15\npmu/p/format/edge config2:18\n"
             "pmu/p/events/read event=0x04,umask=3,edge\npmu/p/events/read.scale 6.103515625e-5\n"

@@ -12,6 +12,7 @@ PCMTOP = Path(os.environ.get("BUILD", "build")).resolve() / "pcmtop"
 KEYS = ("ipc", "l3_loss", "l2_loss", "util", "active_ghz", "instructions_per_s", "cycles_per_s", "read_bytes_per_s",
         "write_bytes_per_s", "package_watts", "dram_watts", "celsius")
 ALL_CPUS, SOCKET_1 = set(range(8)), {4, 5, 6, 7}
+ENDED_BY_SIGNAL = ("log", "copy", "lone", "cpuset", "late", "cgroup")  # so their last sample may be very short
 
 PRELUDE = f"""
 cp {PCMTOP} /run/bin/pcmtop; cp $TRUTH $OUT/truth; mkdir /run/logs; cd /run/logs
@@ -117,7 +118,8 @@ class Guest(unittest.TestCase):
         return (self.out / name).read_text()
 
     def samples(self, name):
-        return [json.loads(line) for line in self.text(name).splitlines()]
+        lines = self.text(name).splitlines()
+        return [json.loads(line) for line in (lines[:-1] if name in ENDED_BY_SIGNAL else lines)]
 
     def assert_right(self, sample, touched=frozenset(), keys=KEYS):
         """Places with a touched CPU may be partial or missing instead. Returns those that were."""

@@ -58,6 +58,7 @@ pcmtop 0.5 -json -tasks >hotplug.out & monitor=$!
 rows hotplug 2; echo 0 >/sys/devices/system/cpu/cpu4/online
 rows hotplug $(($(wc -l <hotplug.out) + 3)); echo 1 >/sys/devices/system/cpu/cpu4/online
 spin 4 taskset -c 4; rows hotplug $(($(wc -l <hotplug.out) + 4)); kill $monitor; wait $monitor
+sed -i '$d' hotplug.out  # the signal's sample may be very short
 try inside unshare --pid --fork --mount-proc pcmtop 0.5 -i=1 -json -tasks
 
 pause KILL 4; pause KILL 1; spin fifo taskset -c 3 chrt -f 1
