@@ -66,7 +66,7 @@ class HiddenEvents(unittest.TestCase):
 
     def test_without_reference_cycles_the_scheduler_gives_the_busy_share_and_the_clock(self):
         processor = intel(SAPPHIRE, {"cycles": 7.5e8, "instructions": 1e9}, guest=True)
-        sample = processor.sample(1)
+        sample = processor.default_sample(1)
         self.assertAlmostEqual(sample["system"]["util"], 0.25, delta=0.02)
         self.assertAlmostEqual(sample["system"]["active_ghz"], 3, delta=0.25)
         self.assertEqual(state(sample, "active_ghz"), "estimated")
@@ -105,7 +105,7 @@ class FewCounters(unittest.TestCase):
 
     def test_an_arm_guest_has_the_whole_grid_without_multiplexing(self):
         for part, counters in (V1, 2), (V1, 3), (V1, 4), (V2, 2), (N1, 2), (N1, 3):
-            system = arm(part, self.ARM, guest=True, counters=counters).sample(0.6)["system"]
+            system = arm(part, self.ARM, guest=True, counters=counters).default_sample(0.6)["system"]
             self.assertNotIn("coverage", system, (part, counters))
             self.assertAlmostEqual(system["util"], 0.25, delta=0.03)
             self.assertAlmostEqual(system["active_ghz"], 3, delta=0.4)

@@ -140,7 +140,7 @@ class Arm(Case):
                                 retiring=0.3, bad_spec=0.15, frontend=0.15, backend=0.4)
 
     def test_the_busy_share_is_the_schedulers_although_cnt_cycles_runs_on(self):
-        system = arm(V2, {"cpu_cycles": 7.5e8, "inst_retired": 1e9, "cnt_cycles": 1e9}).sample(1)["system"]
+        system = arm(V2, {"cpu_cycles": 7.5e8, "inst_retired": 1e9, "cnt_cycles": 1e9}).default_sample(1)["system"]
         self.assertAlmostEqual(system["util"], 0.25, delta=0.02)
 
     def test_guests_are_known_by_their_firmware(self):

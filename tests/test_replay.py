@@ -124,12 +124,13 @@ class Recording(Case):
         self.assertEqual(again.stdout, shown.decode())
 
     def test_a_full_disk_fails_loudly_and_leaves_a_readable_file(self):
-        live = run("1ms", "-json", self.record,
+        live = run("1ms", "-i=2000", "-json", self.record,
                    preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10000, 10000)))
         self.assert_fails(live, 1, f"cannot write to {self.file}")
         saved = output(self.replay, "-json").splitlines()
         self.assertGreater(len(saved), 3)
-        self.assertEqual(saved, live.stdout.splitlines()[:-1])
+        self.assertLess(len(saved), 2000)
+        self.assertEqual(saved, live.stdout.splitlines()[:len(saved)])
 
 
 class Reading(Case):

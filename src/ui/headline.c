@@ -101,8 +101,10 @@ static double weigh(const struct frame *frame, const struct finding *finding, do
 
 	/* A load counts as stalled on L2 until it is known to have missed L3 too. L2 is not to blame for
 	 * that. */
-	if (finding->id == METRIC_L2_LOSS && !(cell.marks & MARK_ESTIMATED))
+	if (finding->id == METRIC_L2_LOSS && !(cell.marks & MARK_ESTIMATED)) {
 		cell.value -= L2_PART_OF_DRAM_WAIT * figure(frame, finding, METRIC_L3_LOSS).value;
+		cell.numerator = cell.value * cell.denominator;
+	}
 	switch (finding->topic) {
 	case TOPIC_NO_IPC:
 		return cell.missing && cell.missing != REASON_IDLE && cell.missing != REASON_STANDBY &&

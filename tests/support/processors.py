@@ -72,12 +72,12 @@ class Processor:
     def text(self, *words):
         return " ".join(harness.output(*words, **self.options()).split())
 
-    def sample(self, *words):
+    def sample(self, *words, delay=0.05):
         """One sample of every metric, or of what the words ask for."""
-        return harness.json_samples(0.05, "-i=1", *(words or ["-all"]), **self.options())[0]
+        return harness.json_samples(delay, "-i=1", *(words or ["-all"]), **self.options())[0]
 
-    def default_sample(self):
-        return self.sample("-silent")
+    def default_sample(self, delay=0.05):
+        return self.sample("-silent", delay=delay)
 
     def doctor(self):
         return json.loads(harness.output("-doctor", "-json", **self.options()))
