@@ -98,6 +98,7 @@ class Machine:
     package_sensor: bool = True
     lacks: str = ""  # figures that its counters cannot give; a monitor omits them or marks an estimate
     estimate: Estimate | None = None  # of cycle loss, where that is among them
+    uncorrected: bool = False  # it has too few counters for Intel's corrections to top-down
     second_level: bool = False  # of top-down
 
     @property

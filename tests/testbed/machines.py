@@ -187,7 +187,7 @@ VIRTUAL = [
                              msr(m)]),
     Machine("cloud-small", "a virtual machine with two general counters, where its model has eight",
             "intel", (6, 0x6A, 6), "Intel(R) Xeon(R) Platinum 8375C CPU @ {ghz:.2f}GHz", sockets=1, virtual=True,
-            watchdog=False, tjmax=None, lacks=NOT_IN_A_VM,
+            watchdog=False, tjmax=None, lacks=NOT_IN_A_VM, uncorrected=True,
             parts=lambda m: [with_counters(core.sunny_cove(m), 0x3), msr(m)]),
     Machine("cloud-amd", "a virtual machine with four counters, less the watchdog's, and no measure of frequency",
             "amd", (0x19, 0x01, 1), "AMD EPYC 7R13 Processor", sockets=1, cores=4, threads=1, virtual=True,

@@ -96,6 +96,10 @@ class Workload:
         return figures | (second_level(cpus) if self.machine.second_level else {})
 
     def estimates(self, cpus: list[Rates]) -> Figures:
+        if self.machine.uncorrected:
+            a = total(cpus)
+            return {"frontend": ratio(a["frontend"] + a["dropped"], a["cycles"]),
+                    "backend": ratio(a["backend"] - a["cleared"], a["cycles"])}
         if not self.machine.estimate:
             return {}
         l2, l3 = zip(*map(self.machine.estimate, cpus))
