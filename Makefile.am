@@ -7,7 +7,7 @@ AM_LDFLAGS = $(HARDEN_LDFLAGS) -Wl,--as-needed
 ARFLAGS = cr
 AR_FLAGS = cr
 
-# Each part's local.mk adds to these.
+# Each folder's local.mk adds its own files to these.
 bin_PROGRAMS = pcmtop
 noinst_LTLIBRARIES = libcore.la
 noinst_LIBRARIES = libprogram.a
@@ -17,21 +17,18 @@ libcore_la_SOURCES =
 libprogram_a_SOURCES =
 unit_tests =
 script_tests =
-dist_man_MANS = man/pcmtop.1
-dist_doc_DATA = README NEWS docs/architecture.md docs/hardware.md docs/logging.md docs/performance.md
+dist_doc_DATA = README NEWS
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = LICENSE quickstart .clang-format .clang-tidy .flake8 mypy.ini README.md
 
-EXTRA_DIST += docs/pictures/cores.png docs/pictures/map.png docs/pictures/memory.png \
-	docs/pictures/power.png docs/pictures/tasks.png docs/pictures/make docs/pictures/render.py
+# Fills in a template with the folders of this build.
+substitute = sed -e 's|@prefix[@]|$(prefix)|; s|@bindir[@]|$(bindir)|; s|@libdir[@]|$(libdir)|' \
+	-e 's|@includedir[@]|$(includedir)|; s|@version[@]|$(VERSION)|; s|@libs[@]|$(SENSORS_LIBS) $(LIBS)|'
 
-# libcore is everything up to the frame. It never prints, exits, or changes limits or signals.
+# libcore is all that the library needs. It never prints, exits, or changes limits or signals.
 libcore_la_LIBADD = $(SENSORS_LIBS)
 program_libs = libprogram.a libcore.la $(NCURSES_LIBS) $(EVENT_LIBS) $(ZSTD_LIBS) $(JSON_LIBS) $(ATOMIC_LIBS) -lm
-
-pcmtop_SOURCES = src/main.c
-pcmtop_LDADD = $(program_libs)
 
 # Tests and other helper programs link with this unless they say otherwise.
 LDADD = tests/libsupport.a $(program_libs) $(CMOCKA_LIBS)
@@ -46,15 +43,27 @@ uninstall-hook:
 	rm -f "$(DESTDIR)$(bindir)/pcmtop-memory" "$(DESTDIR)$(man1dir)/pcmtop-memory.1"
 
 include bench/local.mk
-include src/local.mk
+include contrib/local.mk
+include debian/local.mk
+include docs/local.mk
+include examples/local.mk
+include man/local.mk
 include src/api/local.mk
+include src/app/local.mk
+include src/base/local.mk
+include src/discover/local.mk
 include src/exporter/local.mk
+include src/frame/local.mk
+include src/host/local.mk
+include src/io/local.mk
+include src/model/local.mk
 include src/output/local.mk
-include src/run/local.mk
+include src/planner/local.mk
+include src/pmu/local.mk
+include src/present/local.mk
+include src/source/local.mk
 include src/store/local.mk
 include src/task/local.mk
 include src/ui/local.mk
+include src/uncore/local.mk
 include tests/local.mk
-include tests/arm/local.mk
-include tests/testbed/local.mk
-include tools/local.mk

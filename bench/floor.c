@@ -6,9 +6,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "program.h"
-#include "run/process.h"
-#include "run/wants.h"
+#include "app/process.h"
+#include "app/program.h"
+#include "app/wants.h"
 
 static void describe(const struct machine *machine, const struct plan *plan, int n_groups)
 {

@@ -7,7 +7,7 @@
 #include "api/opener.h"
 #include "api/peak_watch.h"
 #include "frame/frame.h"
-#include "plan/sampler.h"
+#include "source/sampler.h"
 
 /* An address alone would not do: a later handle can be given that of a closed one. */
 struct handle_identity {

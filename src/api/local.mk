@@ -5,6 +5,7 @@ libcore_la_SOURCES += \
 	src/api/peak_watch.c src/api/peak_watch.h \
 	src/api/private_host.c src/api/private_host.h \
 	src/api/result.c
+
 include_HEADERS = src/pcmtop.h
 
 # The library is the objects that the program links too.
@@ -31,35 +32,8 @@ $(install_archive): install-libLTLIBRARIES
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = pcmtop.pc
 
-# Fills in a template with the folders of this build.
-substitute = sed -e 's|@prefix[@]|$(prefix)|; s|@bindir[@]|$(bindir)|; s|@libdir[@]|$(libdir)|' \
-	-e 's|@includedir[@]|$(includedir)|; s|@version[@]|$(VERSION)|; s|@libs[@]|$(SENSORS_LIBS) $(LIBS)|'
-
 pcmtop.pc: src/api/pcmtop.pc.in Makefile
 	$(AM_V_GEN)$(substitute) $(srcdir)/src/api/pcmtop.pc.in >$@
 
 CLEANFILES += libpcmtop-whole.o pcmtop.pc
 EXTRA_DIST += src/api/libpcmtop.map src/api/pcmtop.pc.in
-
-examplesdir = $(docdir)/examples
-dist_examples_DATA = examples/ipc.c examples/region.c examples/ipc.py examples/Ipc.java examples/ipc_jni.c
-
-unit_tests += tests/test_api tests/test_api_threads
-script_tests += tests/test_library.py
-EXTRA_DIST += tests/support/fleet.py
-
-dist_man_MANS += man/pcmtop.3 man/pcmtop_count.3 man/pcmtop_get.3 man/pcmtop_open.3 man/pcmtop_take.3
-dist_doc_DATA += docs/library.md
-
-# ALIAS:PAGE, for the functions that share another's page.
-man3_aliases = pcmtop_close:pcmtop_open pcmtop_locate:pcmtop_count pcmtop_metric:pcmtop_count \
-	pcmtop_release:pcmtop_take pcmtop_version:pcmtop
-
-install-data-local:
-	$(MKDIR_P) "$(DESTDIR)$(man3dir)"
-	for pair in $(man3_aliases); do \
-		ln -sf "$${pair#*:}.3" "$(DESTDIR)$(man3dir)/$${pair%:*}.3" || exit; \
-	done
-
-uninstall-local:
-	for pair in $(man3_aliases); do rm -f "$(DESTDIR)$(man3dir)/$${pair%:*}.3"; done

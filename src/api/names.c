@@ -6,7 +6,7 @@
 #include "api/handle.h"
 #include "base/suggest.h"
 #include "base/text.h"
-#include "pmu/named.h"
+#include "discover/named.h"
 
 #define SEPARATORS ", \t\r\n"
 #define SLIP_DISTANCE 2 /* a word so near to a key was meant as one */

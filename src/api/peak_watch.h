@@ -6,7 +6,7 @@
 #define PCMTOP_API_PEAK_WATCH_H
 
 #include "frame/frame.h"
-#include "plan/sampler.h"
+#include "source/sampler.h"
 
 /* All zero where the plan has no peak. */
 struct peak_watch {

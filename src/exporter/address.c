@@ -5,8 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "app/options.h"
 #include "base/text.h"
-#include "options.h"
 
 #define LOOPBACK "127.0.0.1"
 #define HIGHEST_PORT 65535

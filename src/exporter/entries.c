@@ -14,10 +14,10 @@
 #include "exporter/ledger.h"
 #include "exporter/naming.h"
 #include "output/json.h"
-#include "output/scope_label.h"
-#include "output/selection.h"
+#include "present/selection.h"
+#include "present/target_label.h"
 
-#define LABEL_SIZE SCOPE_LABEL_SIZE
+#define LABEL_SIZE TARGET_LABEL_SIZE
 
 static const enum metric_id defaults[] = {
 	METRIC_IPC,	      METRIC_L3_LOSS,	  METRIC_L2_LOSS,      METRIC_UTIL,
@@ -305,7 +305,7 @@ static void list_shortfalls(struct lister *lister)
 
 static void list_own(struct lister *lister)
 {
-	char scope[SCOPE_LABEL_SIZE];
+	char scope[TARGET_LABEL_SIZE];
 	size_t start;
 
 	begin_family(lister, "pcmtop_samples_total", false, "Samples taken");
@@ -316,7 +316,7 @@ static void list_own(struct lister *lister)
 	start = begin_series(lister);
 	put_label(lister, "version", PACKAGE_VERSION);
 	put_label(lister, "processor", lister->machine->brand);
-	put_label(lister, "scope", scope_label(lister->machine, lister->plan, scope) ? scope : "machine");
+	put_label(lister, "scope", target_label(lister->machine, lister->plan, scope) ? scope : "machine");
 	put_label(lister, "modelled", lister->machine->modelled ? "true" : "");
 	end_series(lister, start, (struct entry){ .kind = ENTRY_INFO });
 }

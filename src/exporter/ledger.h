@@ -2,9 +2,9 @@
 #ifndef PCMTOP_EXPORTER_LEDGER_H
 #define PCMTOP_EXPORTER_LEDGER_H
 
+#include "app/options.h"
 #include "base/buffer.h"
 #include "frame/frame.h"
-#include "options.h"
 
 /* What a series takes from each sample. */
 enum entry_kind {

@@ -3,7 +3,7 @@
 #define PCMTOP_EXPORTER_NAMING_H
 
 #include "base/buffer.h"
-#include "plan/plan.h"
+#include "model/plan.h"
 
 enum side {
 	SIDE_NUMERATOR, /* all that a rate or a temperature has */

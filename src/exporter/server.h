@@ -2,9 +2,9 @@
 #ifndef PCMTOP_EXPORTER_SERVER_H
 #define PCMTOP_EXPORTER_SERVER_H
 
+#include "app/session.h"
 #include "exporter/address.h"
 #include "exporter/ledger.h"
-#include "run/session.h"
 
 struct server;
 

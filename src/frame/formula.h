@@ -2,7 +2,7 @@
 #ifndef PCMTOP_FRAME_FORMULA_H
 #define PCMTOP_FRAME_FORMULA_H
 
-#include "plan/plan.h"
+#include "model/plan.h"
 
 #define FORMULA_VALUES (SLOT_MISS_CYCLES + 1)
 

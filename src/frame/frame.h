@@ -2,7 +2,7 @@
 #ifndef PCMTOP_FRAME_FRAME_H
 #define PCMTOP_FRAME_FRAME_H
 
-#include "plan/snapshot.h"
+#include "model/snapshot.h"
 
 enum mark {
 	MARK_ESTIMATED = 1 << 0, /* modelled, at least in part */

@@ -7,9 +7,9 @@
 
 #include "base/array.h"
 #include "base/text.h"
-#include "output/scope_label.h"
-#include "output/sink.h"
-#include "output/stamp.h"
+#include "io/sink.h"
+#include "present/stamp.h"
+#include "present/target_label.h"
 
 #define DIGITS 4
 #define DECIMALS 2 /* pcm's */
@@ -25,7 +25,7 @@ struct csv {
 	struct csv_layout layout;
 	struct stamp stamp;
 	double seconds;
-	char scope[SCOPE_CELL_SIZE];
+	char scope[TARGET_CELL_SIZE];
 	int first_unplaced; /* the columns from here on follow the layout's own */
 	int n_blocks;
 	struct block *blocks;
@@ -250,7 +250,7 @@ HOT static int write_sample(struct output *output, const struct sample *sample, 
 			put_metric(unused, csv, sample->frame, &columns[i]);
 	}
 	for (const struct csv_column *column = columns; column < columns + csv->layout.n_columns; column++) {
-		char *start = buffer_room(out, SCOPE_CELL_SIZE + 1), *end;
+		char *start = buffer_room(out, TARGET_CELL_SIZE + 1), *end;
 
 		if (!start)
 			break;
@@ -332,7 +332,7 @@ static bool lay_out(struct csv *csv, const struct session *session)
 		csv_lay_out_pcm(layout);
 	csv->first_unplaced = layout->n_columns;
 	add_unplaced(layout);
-	if (scope_cell(session->machine, session->plan, csv->scope)) {
+	if (target_cell(session->machine, session->plan, csv->scope)) {
 		csv_group(layout, "System");
 		csv_add(layout, "SCOPE", (struct csv_column){ .kind = CSV_SCOPE });
 	}

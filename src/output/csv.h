@@ -2,9 +2,9 @@
 #ifndef PCMTOP_OUTPUT_CSV_H
 #define PCMTOP_OUTPUT_CSV_H
 
+#include "app/session.h"
 #include "base/buffer.h"
-#include "output/selection.h"
-#include "run/session.h"
+#include "present/selection.h"
 
 enum csv_kind {
 	CSV_VALUE,

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "output/csv.h"
-#include "output/display.h"
+#include "present/display.h"
 
 /* What a field's factor is multiplied by. */
 enum scaling {

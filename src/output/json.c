@@ -2,11 +2,11 @@
 #include "output/json.h"
 
 #include "base/text.h"
-#include "output/scope_label.h"
-#include "output/selection.h"
-#include "output/sink.h"
-#include "output/stamp.h"
+#include "io/sink.h"
 #include "output/task_lines.h"
+#include "present/selection.h"
+#include "present/stamp.h"
+#include "present/target_label.h"
 
 struct json {
 	struct output output;
@@ -144,10 +144,10 @@ static void put_scope(struct buffer *out, const struct session *session, const s
 {
 	static const char *const targets[] = { "machine", "pid", "command", "thread", "cgroup" };
 	const struct plan *plan = session->plan;
-	char text[SCOPE_LABEL_SIZE];
+	char text[TARGET_LABEL_SIZE];
 	int listed = 0;
 
-	if (!scope_label(session->machine, plan, text))
+	if (!target_label(session->machine, plan, text))
 		return;
 	buffer_printf(out, ",\"scope\":{\"target\":\"%s\"", targets[plan->target.kind]);
 	json_key(out, "label");

@@ -2,12 +2,12 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "output/display.h"
-#include "output/scope_label.h"
-#include "output/selection.h"
-#include "output/sink.h"
-#include "output/stamp.h"
+#include "io/sink.h"
 #include "output/task_lines.h"
+#include "present/display.h"
+#include "present/selection.h"
+#include "present/stamp.h"
+#include "present/target_label.h"
 
 #define ROWS_BETWEEN_HEADINGS 20
 #define LEAD_WIDTH 12 /* of the time */
@@ -207,13 +207,13 @@ static int begin(struct output *output, const struct snapshot *first, struct pcm
 {
 	struct text *text = (struct text *)output;
 	const struct machine *machine = text->session->machine;
-	char line[SCOPE_LABEL_SIZE];
+	char line[TARGET_LABEL_SIZE];
 
 	stamp_set(&text->stamp, &first->clocks);
 	machine_summary(machine, line, sizeof line);
 	buffer_printf(&text->sink.buffer, "pcmtop  %s  %s  %s\nTimes are UTC%s.  %s\n", machine->hostname,
 		      machine->brand, line, text->stamp.zone, DISPLAY_LEGEND);
-	if (scope_label(machine, text->session->plan, line))
+	if (target_label(machine, text->session->plan, line))
 		buffer_printf(&text->sink.buffer, "Counting %s\n", line);
 	return sink_begin(&text->sink, error);
 }

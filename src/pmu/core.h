@@ -2,7 +2,7 @@
 #ifndef PCMTOP_PMU_CORE_H
 #define PCMTOP_PMU_CORE_H
 
-#include "metric/recipe.h"
+#include "model/recipe.h"
 
 #define RECIPE_LISTS 7
 

@@ -2,7 +2,7 @@
 #ifndef PCMTOP_PMU_PROCESSOR_H
 #define PCMTOP_PMU_PROCESSOR_H
 
-#include "machine/machine.h"
+#include "model/machine.h"
 #include "pmu/core.h"
 #include "uncore/uncore.h"
 

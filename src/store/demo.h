@@ -1,4 +1,4 @@
-/* The bundled recording. The build makes these from demo.pcmtop, which tests/store/make-demo records. */
+/* The bundled recording. The build makes these from demo.pcmtop, which tests/demo/make-demo records. */
 #ifndef PCMTOP_STORE_DEMO_H
 #define PCMTOP_STORE_DEMO_H
 

@@ -2,7 +2,7 @@
 #ifndef PCMTOP_STORE_HEADER_H
 #define PCMTOP_STORE_HEADER_H
 
-#include "plan/plan.h"
+#include "model/plan.h"
 #include "store/document.h"
 
 #define STATUS_LIMIT 256

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "plan/snapshot.h"
+#include "model/snapshot.h"
 #include "store/header.h"
 
 struct task_table;

@@ -2,7 +2,7 @@
 #ifndef PCMTOP_STORE_READINGS_H
 #define PCMTOP_STORE_READINGS_H
 
-#include "plan/snapshot.h"
+#include "model/snapshot.h"
 #include "store/coder.h"
 #include "store/header.h"
 

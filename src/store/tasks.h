@@ -2,9 +2,9 @@
 #ifndef PCMTOP_STORE_TASKS_H
 #define PCMTOP_STORE_TASKS_H
 
+#include "model/task_table.h"
 #include "store/coder.h"
 #include "store/header.h"
-#include "task/table.h"
 
 /* Both fail through the coder, for a table that outputs could not rely on. */
 void tasks_write(struct coder *coder, const struct header *header, const struct task_table *table);

@@ -2,7 +2,7 @@
 #ifndef PCMTOP_STORE_WRITER_H
 #define PCMTOP_STORE_WRITER_H
 
-#include "plan/snapshot.h"
+#include "model/snapshot.h"
 #include "store/header.h"
 
 struct task_table;

@@ -2,8 +2,8 @@
 #ifndef PCMTOP_TASK_COLUMNS_H
 #define PCMTOP_TASK_COLUMNS_H
 
-#include "output/display.h"
-#include "task/table.h"
+#include "model/task_table.h"
+#include "present/display.h"
 
 /* Every table has these; its further metrics follow. */
 enum task_column {

@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "plan/access.h"
-#include "plan/counters.h"
+#include "source/access.h"
+#include "source/counters.h"
 
 #define LEAST_RING_SIZE (32UL * 1024)
 #define PROBE_DELAY_NS 200000

@@ -2,7 +2,7 @@
 #ifndef PCMTOP_TASK_RECORD_H
 #define PCMTOP_TASK_RECORD_H
 
-#include "plan/plan.h"
+#include "model/plan.h"
 
 #define TASK_COMM_SIZE 16
 

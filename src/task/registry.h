@@ -5,8 +5,8 @@
 #ifndef PCMTOP_TASK_REGISTRY_H
 #define PCMTOP_TASK_REGISTRY_H
 
+#include "model/task_table.h"
 #include "task/record.h"
-#include "task/table.h"
 
 #define TASK_NAME_SIZE 64
 #define TASK_CGROUP_SIZE 1024

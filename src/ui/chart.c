@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "output/display.h"
+#include "present/display.h"
 #include "ui/scale.h"
 
 #define AXIS_WIDTH 6

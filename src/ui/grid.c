@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "output/selection.h"
+#include "present/selection.h"
 #include "ui/scale.h"
 
 #define BAR_LEAST 4

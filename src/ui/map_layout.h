@@ -2,7 +2,7 @@
 #ifndef PCMTOP_UI_MAP_LAYOUT_H
 #define PCMTOP_UI_MAP_LAYOUT_H
 
-#include "machine/machine.h"
+#include "model/machine.h"
 
 struct map_cell {
 	int cpu;

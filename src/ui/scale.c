@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "output/display.h"
+#include "present/display.h"
 
 enum style scale_severity(enum metric_id id, double value)
 {

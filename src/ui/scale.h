@@ -2,7 +2,7 @@
 #ifndef PCMTOP_UI_SCALE_H
 #define PCMTOP_UI_SCALE_H
 
-#include "metric/metric.h"
+#include "model/metric.h"
 #include "ui/canvas.h"
 
 /* The levels from which the screen calls a figure high. The headline uses the same. */

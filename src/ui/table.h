@@ -5,8 +5,8 @@
 #ifndef PCMTOP_UI_TABLE_H
 #define PCMTOP_UI_TABLE_H
 
-#include "metric/metric.h"
-#include "output/display.h"
+#include "model/metric.h"
+#include "present/display.h"
 #include "ui/canvas.h"
 
 #define TABLE_COLUMN_LIMIT (METRIC_LIMIT + 8)

@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
-#include "output/stream.h"
+#include "io/stream.h"
 #include "ui/keys.h"
 
 #define ESCAPE_WAIT_MS 50

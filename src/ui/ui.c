@@ -5,10 +5,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "app/live.h"
 #include "base/array.h"
 #include "base/text.h"
-#include "output/scope_label.h"
-#include "run/live.h"
+#include "present/target_label.h"
 
 /* A replay steps through its file, and needs only enough moments for the widest chart. */
 #define REPLAY_HISTORY_BYTES (2048 * sizeof(struct moment))
@@ -51,7 +51,7 @@ struct ui *ui_new(struct session *session)
 {
 	struct ui *ui = calloc(1, sizeof *ui);
 	struct machine unlabelled = *session->machine;
-	char label[SCOPE_LABEL_SIZE];
+	char label[TARGET_LABEL_SIZE];
 
 	if (!ui)
 		return NULL;
@@ -63,7 +63,7 @@ struct ui *ui_new(struct session *session)
 	shorten_brand(ui->brand);
 	/* The title and the timeline say that it is modelled. */
 	unlabelled.modelled = false;
-	if (scope_label(&unlabelled, ui->plan, label))
+	if (target_label(&unlabelled, ui->plan, label))
 		snprintf(ui->scope, sizeof ui->scope, "Counting %s", label);
 	ui->history = session->playback ? history_new(0, REPLAY_HISTORY_BYTES) :
 					  history_new(snapshot_size(ui->plan), HISTORY_BYTES);

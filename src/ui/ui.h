@@ -2,8 +2,8 @@
 #ifndef PCMTOP_UI_UI_H
 #define PCMTOP_UI_UI_H
 
-#include "run/session.h"
-#include "ui/headline.h"
+#include "app/session.h"
+#include "present/headline.h"
 #include "ui/history.h"
 #include "ui/view.h"
 

@@ -2,10 +2,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "app/live.h"
+#include "app/playback.h"
 #include "base/array.h"
-#include "output/stamp.h"
-#include "run/live.h"
-#include "run/playback.h"
+#include "present/stamp.h"
 #include "ui/layout.h"
 #include "ui/ui.h"
 

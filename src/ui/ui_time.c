@@ -3,10 +3,10 @@
 #include <string.h>
 #include <time.h>
 
+#include "app/live.h"
+#include "app/playback.h"
 #include "base/array.h"
-#include "output/stamp.h"
-#include "run/live.h"
-#include "run/playback.h"
+#include "present/stamp.h"
 #include "ui/ui.h"
 
 #define DAY_NS (86400 * NS_PER_S)

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "base/array.h"
-#include "output/selection.h"
+#include "present/selection.h"
 #include "ui/grid.h"
 
 #define NOTICE_ROWS 4

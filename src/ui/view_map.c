@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "output/selection.h"
+#include "present/selection.h"
 #include "ui/map_layout.h"
 #include "ui/scale.h"
 #include "ui/ui.h"

@@ -4,10 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "app/live.h"
+#include "app/playback.h"
 #include "base/text.h"
-#include "run/live.h"
-#include "run/playback.h"
-#include "run/tracking.h"
+#include "task/tracking.h"
 
 static bool is_listed(const struct task_table *table, const struct task_row *row, const void *context)
 {

@@ -2,7 +2,7 @@
 #ifndef PCMTOP_UNCORE_UNCORE_H
 #define PCMTOP_UNCORE_UNCORE_H
 
-#include "metric/recipe.h"
+#include "model/recipe.h"
 
 #define LINE_BYTES 64.0
 #define UNIT_RECIPE_LISTS 3

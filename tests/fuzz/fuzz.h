@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "run/session.h"
+#include "app/session.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

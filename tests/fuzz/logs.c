@@ -4,9 +4,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "app/wants.h"
 #include "base/text.h"
 #include "fuzz/fuzz.h"
-#include "run/wants.h"
 
 static void require_printable(const char *text)
 {

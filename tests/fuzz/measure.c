@@ -1,6 +1,6 @@
 /* A live run without the waiting. */
+#include "app/wants.h"
 #include "fuzz/fuzz.h"
-#include "run/wants.h"
 #include "store/header.h"
 
 #define SAMPLES 2

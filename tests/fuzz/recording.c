@@ -8,9 +8,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "app/playback.h"
 #include "base/array.h"
 #include "fuzz/fuzz.h"
-#include "run/playback.h"
 #include "store/blocks.h"
 #include "store/format.h"
 #include "ui/keys.h"

@@ -17,7 +17,7 @@ from machines import MACHINES  # noqa: E402
 
 
 def options():
-    names = re.findall(r'(?:FLAG|VALUE|OPTIONAL)\("([^"]+)"', (harness.SOURCE / "src/options.c").read_text())
+    names = re.findall(r'(?:FLAG|VALUE|OPTIONAL)\("([^"]+)"', (harness.SOURCE / "src/app/options.c").read_text())
     for name in names:
         yield from (f"pcmtop\n-{name}", f"pcmtop\n0.5\n--{name}=1\n/csv")
     yield from ("pcmtop-memory\n500 ms\n-yc\n0-3,8\n-show=ipc, L3LOSS\n-e\ncpu/event=1/", "pcmtop\n-attach\n--\nls\n-l",

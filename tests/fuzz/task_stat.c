@@ -1,7 +1,7 @@
 /* /proc/ID/stat. A process chooses its own name, and no name may change what is read around it. */
 #include "base/buffer.h"
 #include "fuzz/fuzz.h"
-#include "plan/census.h"
+#include "source/census.h"
 
 #define LONGEST_NAME 64
 

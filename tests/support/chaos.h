@@ -2,7 +2,7 @@
 #ifndef PCMTOP_TESTS_CHAOS_H
 #define PCMTOP_TESTS_CHAOS_H
 
-#include "plan/sampler.h"
+#include "source/sampler.h"
 #include "support/scripted_host.h"
 
 struct script chaos_script(uint64_t *seed);

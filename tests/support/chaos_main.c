@@ -6,9 +6,9 @@
 #include <malloc.h>
 #include <stdio.h>
 
-#include "program.h"
-#include "run/session.h"
-#include "run/wants.h"
+#include "app/program.h"
+#include "app/session.h"
+#include "app/wants.h"
 #include "support/chaos.h"
 
 static int count_descriptors(void)

@@ -3,7 +3,7 @@
 #define PCMTOP_TESTS_RIG_H
 
 #include "frame/frame.h"
-#include "plan/sampler.h"
+#include "source/sampler.h"
 #include "support/scripted_host.h"
 
 struct rig {

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "program.h"
+#include "app/program.h"
 #include "support/described.h"
 
 #define BURST_READS 10

@@ -1,0 +1,45 @@
+/* Offers for temperature sensors. */
+#include "discover/catalog.h"
+
+static void offer_sensors_of(struct catalog *catalog, enum scope scope)
+{
+	static const struct event reading = RAW("temperature input", 0),
+				  limit = RAW("critical temperature", 1);
+	static const struct recipe temperature[] = { PLAIN(METRIC_CELSIUS, TOP(&reading, 1)),
+						     END_OF_RECIPES };
+	static const struct recipe headroom[] = { PLAIN(METRIC_HEADROOM, TOP(&limit, 1), TOP(&reading, -1)),
+						  END_OF_RECIPES };
+	struct offer *offer = catalog_add_offer(catalog, SOURCE_SENSOR, "sensors", scope);
+	bool limits_known = true;
+
+	if (!offer)
+		return;
+	offer->tier = -1;
+	for (int i = 0; i < catalog->sensors.count; i++) {
+		struct placed_sensor *entry = &catalog->sensors.sensors[i];
+
+		if (entry->scope != scope)
+			continue;
+		limits_known &= sensor_has_limit(&entry->sensor);
+		if (catalog_measures(catalog, entry->cpu)) {
+			entry->sensor.limit_celsius = sensor_read_limit(catalog->host, &entry->sensor);
+			limits_known &= entry->sensor.limit_celsius > 0;
+		}
+		catalog_add_site(catalog, offer,
+				 (struct site){ .cpu = entry->cpu,
+						.box = entry->sensor.address,
+						.place = catalog->machine->cpus[entry->cpu].in[scope] });
+	}
+	offer_recipes(catalog, offer, NULL, offer->n_sites ? temperature : NULL, 0);
+	offer_recipes(catalog, offer, NULL, offer->n_sites && limits_known ? headroom : NULL, 0);
+}
+
+void offer_sensors(struct catalog *catalog)
+{
+	if (!catalog->want[METRIC_CELSIUS] && !catalog->want[METRIC_HEADROOM])
+		return;
+	catalog->absent[METRIC_CELSIUS] = catalog->absent[METRIC_HEADROOM] = REASON_NO_SENSOR;
+	catalog->sensors = sensor_map_find(catalog->host, catalog->machine);
+	offer_sensors_of(catalog, SCOPE_SOCKET);
+	offer_sensors_of(catalog, SCOPE_CPU);
+}

@@ -1,0 +1,157 @@
+/*
+ * A plan says which groups of counters are read, and how their differences become metrics.
+ * It is plain data that refers to no table, so a recording can carry it to a later release.
+ */
+#ifndef PCMTOP_MODEL_PLAN_H
+#define PCMTOP_MODEL_PLAN_H
+
+#include "model/reason.h"
+#include "model/recipe.h"
+#include "model/request.h"
+
+#define GROUP_EVENT_LIMIT 16
+#define SLOT_SECONDS GROUP_EVENT_LIMIT /* not an event, but the length of the interval */
+#define SLOT_MISS_CYCLES (SLOT_SECONDS + 1) /* the measured latency of a miss; 0 if there is none */
+
+struct operand {
+	uint8_t part; /* enum part */
+	uint8_t slot; /* the event's position in its group */
+	bool per_miss; /* the factor is an assumed latency, and SLOT_MISS_CYCLES replaces it */
+	double factor;
+};
+
+/* A recipe, made concrete for one group. */
+struct formula {
+	enum metric_id metric;
+	unsigned flags; /* enum recipe_flag */
+	int place_step; /* added to the group's place, where one box counts several channels */
+	int n_operands;
+	struct operand operands[RECIPE_TERMS];
+	char text[512]; /* in the vendor's event names */
+	char caveat[128];
+};
+
+enum source {
+	SOURCE_COUNTERS,
+	SOURCE_SCHEDULER, /* busy and total ticks from /proc/stat */
+	SOURCE_SENSOR, /* a reading and its limit, not a count: formulas take the later snapshot's values */
+	SOURCE_POWERCAP, /* microjoules from sysfs, which the sampler turns into a count that does not wrap */
+};
+
+/* What all the groups with the same events have in common. */
+struct shape {
+	enum source source;
+	char pmu[PMU_NAME_SIZE]; /* the family */
+	enum scope scope; /* of its groups' places */
+	int kind; /* the core type whose PMU it is on, or -1 */
+	bool per_cpu; /* it counts one CPU or task alone, and so follows the target */
+	bool fits; /* it runs beside the earlier shapes of its PMU without multiplexing */
+	bool stranded; /* at the start, another program held counters that it needs */
+	bool saturates; /* its counters must be reopened before they reach 2^48 */
+	int unproven; /* a bit for each slot whose event may be hidden: the trial has not seen it count */
+	int witness; /* the slot of cycles or else instructions, which show that the CPU has worked; or -1 */
+	int n_events;
+	struct counted_event events[GROUP_EVENT_LIMIT];
+	int first_formula, n_formulas;
+};
+
+/* One read. For a process, the groups of each thread are adjacent. */
+struct group {
+	int shape;
+	int place; /* an index in the shape's scope */
+	int offset; /* of its words in a snapshot */
+	/* The rest says where to open it: */
+	int cpu; /* an index; -1 when it follows a thread */
+	int thread;
+	int box; /* an index in the machine's PMUs; for a sensor, its chip's address; or a powercap zone */
+	uint32_t type;
+};
+
+/* A memory channel or a link. They are ordered by socket, then by number. */
+struct port {
+	int socket, number;
+};
+
+struct named_column {
+	char key[EVENT_NAME_SIZE];
+	struct metric metric; /* points into `key`; plan_name_column sets it up */
+};
+
+struct plan {
+	struct target target;
+	bool user_only; /* the kernel's work is not counted, for want of privilege */
+	bool host_only; /* the work of KVM guests is not counted */
+	bool chosen; /* as in the request */
+	bool times_misses; /* as in the platform */
+	int issue_width; /* of the widest core; 0 if unknown */
+	char link_name[8]; /* QPI, UPI */
+
+	/* Why the main counters are missing, and the smallest fix; code 0 if they are there. */
+	struct pcmtop_error notice;
+	bool denied; /* they exist, but we may not use them */
+
+	int n_metrics; /* METRIC_NAMED, and the user's events */
+	uint8_t want[METRIC_LIMIT]; /* enum want */
+	uint8_t absent[METRIC_LIMIT]; /* enum reason; REASON_NONE for a planned metric */
+	struct named_column named[NAMED_LIMIT];
+
+	bool *measured; /* for each CPU */
+	int n_shapes, n_formulas, n_groups, n_channels, n_links;
+	struct shape *shapes;
+	struct formula *formulas;
+	struct group *groups;
+	struct port *channels, *links;
+	int n_words; /* in a snapshot */
+};
+
+#define FOR_EACH_METRIC(id, plan) \
+	for (enum metric_id id = METRIC_NONE + 1; (int)(id) < (plan)->n_metrics; (id)++)
+
+/* An empty plan: no CPU measured, no metric asked for. Its arrays are malloc'ed, and plan_free frees them. */
+struct plan *plan_new(const struct machine *machine);
+void plan_free(struct plan *plan);
+
+void plan_name_column(struct plan *plan, enum metric_id id, const char *key, enum unit unit, unsigned scopes);
+
+/* Sets each group's offset, and n_words. */
+void plan_lay_out(struct plan *plan);
+
+static inline const struct metric *plan_metric(const struct plan *plan, enum metric_id id)
+{
+	return id < METRIC_NAMED ? &metrics[id] : &plan->named[id - METRIC_NAMED].metric;
+}
+
+static inline bool plan_has(const struct plan *plan, enum metric_id id)
+{
+	return plan->absent[id] == REASON_NONE;
+}
+
+/*
+ * A task's or a cgroup's times advance only while it runs. Those of a group that leaves guests out may stand
+ * still while a guest has the PMU.
+ */
+static inline bool plan_is_always_enabled(const struct plan *plan, const struct shape *shape)
+{
+	if (plan->host_only && shape->kind >= 0)
+		return false;
+	return !shape->per_cpu || plan->target.kind == TARGET_MACHINE;
+}
+
+/* A CPU that was offline at the start had no known core or type, so it may lack sensors, sleep states or
+ * counters. */
+static inline bool plan_lacks_cpu(const struct plan *plan, const struct machine *machine, int cpu)
+{
+	return plan->measured[cpu] && !machine->cpus[cpu].online;
+}
+
+/* How many places a scope has. */
+int plan_places(const struct plan *plan, const struct machine *machine, enum scope scope);
+
+/* The first shape from `from` on that gives the metric, and its formula there; NULL if none does. */
+const struct shape *plan_find(const struct plan *plan, enum metric_id id, const struct shape *from,
+			      const struct formula **formula);
+
+/* False for what stays machine-wide whatever the target: bandwidth, power, temperature. */
+bool plan_follows_target(const struct plan *plan, enum metric_id id);
+
+#endif

@@ -1,0 +1,297 @@
+#include "planner/planner.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/array.h"
+#include "base/text.h"
+
+#define NO_TIER (-2)
+
+static const struct counted_event hotplug_sentinel = { .name = "dummy",
+						       .config = { PERF_COUNT_SW_DUMMY },
+						       .type = PERF_TYPE_SOFTWARE };
+
+struct planner {
+	const struct catalog *catalog;
+	struct plan *plan;
+	int n_origins;
+	struct origin *origins;
+	int tier_of[METRIC_LIMIT]; /* the tier that gives each metric */
+	bool failed;
+};
+
+static bool follows_threads(const struct plan *plan, const struct offer *offer)
+{
+	return offer->per_cpu && target_is_tasks(&plan->target);
+}
+
+static int slot_in(uint64_t events, int offer_slot)
+{
+	return __builtin_popcountll(events & (BIT(offer_slot) - 1));
+}
+
+static void add_formula(struct planner *planner, const struct candidate *candidate, uint64_t events)
+{
+	struct formula *formula = ARRAY_APPEND(planner->plan->formulas, planner->plan->n_formulas);
+
+	planner->failed |= !formula;
+	if (!formula)
+		return;
+	*formula = candidate->formula;
+	for (struct operand *operand = formula->operands; operand < formula->operands + formula->n_operands;
+	     operand++)
+		operand->slot =
+			(uint8_t)(operand->slot == OFFER_SLOT_SECONDS ? SLOT_SECONDS :
+									slot_in(events, operand->slot));
+}
+
+static void add_shape(struct planner *planner, struct offer *offer, const struct packing *packing,
+		      int bin_index)
+{
+	const struct bin *bin = &packing->bins[bin_index];
+	struct plan *plan = planner->plan;
+	struct shape *shape = ARRAY_APPEND(plan->shapes, plan->n_shapes);
+	struct origin *origin = ARRAY_APPEND(planner->origins, planner->n_origins);
+
+	planner->failed |= !shape || !origin;
+	if (planner->failed)
+		return;
+	*origin = (struct origin){ offer, *bin };
+	shape->source = offer->source;
+	TEXT_COPY(shape->pmu, offer->pmu);
+	shape->scope = follows_threads(plan, offer) ? SCOPE_SYSTEM : offer->scope;
+	shape->kind = offer->kind;
+	shape->per_cpu = offer->per_cpu;
+	shape->fits = bin->fits;
+	shape->stranded = bin->stranded;
+	shape->saturates = offer->saturates;
+	shape->witness = -1;
+	for (int i = ARRAY_SIZE(offer->witnesses) - 1; i >= 0; i--)
+		if (bin->events & offer->witnesses[i])
+			shape->witness = slot_in(bin->events, __builtin_ctzll(offer->witnesses[i]));
+	for (int slot = 0; slot < offer->n_events; slot++) {
+		if (!(bin->events & BIT(slot)))
+			continue;
+		if (offer->may_hide && !(offer->proven & BIT(slot)))
+			shape->unproven |= 1 << shape->n_events;
+		shape->events[shape->n_events++] = offer->events[slot].counted;
+	}
+	/* Where a group's clock may well stand still, only a read that shrinks tells that its CPU has gone
+	 * offline. */
+	if (!follows_threads(plan, offer) && !plan_is_always_enabled(plan, shape) && shape->n_events == 1)
+		shape->events[shape->n_events++] = hotplug_sentinel;
+	shape->first_formula = plan->n_formulas;
+	for (int index = 0; index < offer->n_candidates && index < CANDIDATE_LIMIT; index++)
+		if (packing->bin_of[index] == bin_index) {
+			add_formula(planner, &offer->candidates[index], bin->events);
+			planner->tier_of[offer->candidates[index].formula.metric] = offer->tier;
+		}
+	shape->n_formulas = plan->n_formulas - shape->first_formula;
+}
+
+static void add_shapes(struct planner *planner, struct offer *offer)
+{
+	struct packing_request request = { .may_multiplex = planner->catalog->request->may_multiplex };
+	struct packing packing;
+	bool reachable = false;
+
+	for (int id = 0; id < METRIC_LIMIT; id++) {
+		bool given = planner->tier_of[id] != NO_TIER && planner->tier_of[id] != offer->tier;
+
+		request.want[id] = given ? WANT_NO : planner->catalog->want[id];
+	}
+	for (int i = 0; i < offer->n_sites; i++)
+		reachable |= planner->plan->measured[offer->sites[i].cpu];
+	if (!reachable) {
+		for (int i = 0; offer->n_sites && i < offer->n_candidates; i++)
+			planner->plan->absent[offer->candidates[i].formula.metric] = REASON_NOT_MEASURED;
+		return;
+	}
+	packing_make(&packing, offer, &request, planner->plan->absent);
+	for (int bin = 0; bin < packing.n_bins; bin++)
+		add_shape(planner, offer, &packing, bin);
+}
+
+static int compare_ports(const void *left, const void *right)
+{
+	const struct port *a = left, *b = right;
+
+	return a->socket != b->socket ? a->socket - b->socket : a->number - b->number;
+}
+
+static int find_port(const struct port *ports, int count, struct port port)
+{
+	for (int i = 0; i < count; i++)
+		if (compare_ports(&ports[i], &port) == 0)
+			return i;
+	return -1;
+}
+
+static struct port port_of(const struct planner *planner, const struct site *site, int step)
+{
+	return (struct port){ planner->catalog->machine->cpus[site->cpu].in[SCOPE_SOCKET],
+			      site->place + step };
+}
+
+/* Those on CPUs that are not measured are listed too, so that totals know what they lack. */
+static void list_ports(struct planner *planner, enum scope scope, struct port **ports, int *count)
+{
+	FOR_EACH_IN(origin, planner->origins, planner->n_origins) {
+		const struct offer *offer = origin->offer;
+
+		for (int i = 0; offer->scope == scope && i < offer->n_sites * offer->channels_per_site; i++) {
+			struct port port = port_of(planner, &offer->sites[i / offer->channels_per_site],
+						   i % offer->channels_per_site);
+
+			if (find_port(*ports, *count, port) >= 0)
+				continue;
+			planner->failed |= !ARRAY_APPEND(*ports, *count);
+			if (planner->failed)
+				return;
+			(*ports)[*count - 1] = port;
+		}
+	}
+	if (*count)
+		qsort(*ports, (size_t)*count, sizeof **ports, compare_ports);
+}
+
+static void add_group(struct planner *planner, struct group group)
+{
+	struct group *added = ARRAY_APPEND(planner->plan->groups, planner->plan->n_groups);
+
+	planner->failed |= !added;
+	if (added)
+		*added = group;
+}
+
+static bool measures_socket(const struct plan *plan, const struct offer *offer, int socket)
+{
+	FOR_EACH_IN(site, offer->sites, offer->n_sites)
+		if (site->place == socket && plan->measured[site->cpu])
+			return true;
+	return false;
+}
+
+static void add_site_groups(struct planner *planner, int shape)
+{
+	const struct offer *offer = planner->origins[shape].offer;
+	const struct plan *plan = planner->plan;
+
+	FOR_EACH_IN(site, offer->sites, offer->n_sites) {
+		struct group group = { shape, site->place, 0, site->cpu, -1, site->box, site->type };
+
+		if (offer->scope == SCOPE_CHANNEL)
+			group.place = find_port(plan->channels, plan->n_channels, port_of(planner, site, 0));
+		if (offer->scope == SCOPE_LINK)
+			group.place = find_port(plan->links, plan->n_links, port_of(planner, site, 0));
+		/* A socket with a box on each die would not miss one that had no group. */
+		if (plan->measured[site->cpu] ||
+		    (offer->scope == SCOPE_SOCKET && measures_socket(plan, offer, site->place)))
+			add_group(planner, group);
+	}
+}
+
+static void add_groups(struct planner *planner, const struct threads *threads)
+{
+	const struct plan *plan = planner->plan;
+
+	for (int thread = 0; thread < threads->count; thread++)
+		for (int shape = 0; shape < plan->n_shapes; shape++) {
+			const struct offer *offer = planner->origins[shape].offer;
+
+			if (follows_threads(plan, offer))
+				add_group(planner, (struct group){ shape, 0, 0, -1, threads->ids[thread], -1,
+								   offer->sites[0].type });
+		}
+	for (int shape = 0; shape < plan->n_shapes; shape++)
+		if (!follows_threads(plan, planner->origins[shape].offer))
+			add_site_groups(planner, shape);
+}
+
+/* A remainder needs some sleep state to be taken from the whole; C1 needs the machine's busy share too. */
+static void settle_remainder(struct plan *plan, enum metric_id id, enum metric_id usual_input)
+{
+	plan->absent[id] = plan->absent[usual_input];
+	for (const enum metric_id *input = metric_inputs(id); *input; input++)
+		if (*input != METRIC_UTIL && plan_has(plan, *input))
+			plan->absent[id] = REASON_NONE;
+	if (id == METRIC_C1 && plan_has(plan, id))
+		plan->absent[id] =
+			plan->target.kind == TARGET_MACHINE ? plan->absent[METRIC_UTIL] : REASON_NOT_PER_TASK;
+}
+
+static void settle_metrics(struct planner *planner)
+{
+	const struct request *request = planner->catalog->request;
+	struct plan *plan = planner->plan;
+
+	for (int id = 0; id < METRIC_LIMIT; id++)
+		if (planner->tier_of[id] != NO_TIER)
+			plan->absent[id] = REASON_NONE;
+	/* Without a recipe, the clock rate is cycles over busy time. */
+	if (plan_has(plan, METRIC_CYCLES) && plan_has(plan, METRIC_UTIL))
+		plan->absent[METRIC_ACTIVE_GHZ] = REASON_NONE;
+	else if (!plan_has(plan, METRIC_ACTIVE_GHZ) && !plan_has(plan, METRIC_CYCLES))
+		plan->absent[METRIC_ACTIVE_GHZ] = plan->absent[METRIC_CYCLES];
+	settle_remainder(plan, METRIC_C1, METRIC_C6);
+	settle_remainder(plan, METRIC_PACKAGE_C0, METRIC_PACKAGE_C6);
+	for (int i = 0; i < request->n_named; i++) {
+		const struct named_event *named = &request->named[i];
+		const struct shape *shape = plan_find(plan, named->column, NULL, NULL);
+		enum scope scope = shape ? shape->scope : SCOPE_SYSTEM;
+
+		plan_name_column(plan, named->column, named->event.name, named->unit,
+				 scope == SCOPE_CPU ? SCOPES_CPUS : SCOPES_TOTALS | 1U << scope);
+		plan->want[named->column] = WANT_YES;
+	}
+	for (int id = 0; id < METRIC_LIMIT; id++)
+		if (!planner->catalog->want[id])
+			plan->absent[id] = REASON_NOT_ASKED;
+}
+
+static void copy_settings(struct plan *plan, const struct catalog *catalog)
+{
+	plan->target = catalog->request->target;
+	plan->chosen = catalog->request->chosen;
+	plan->user_only = catalog->access.user_only;
+	plan->host_only = catalog->access.host_only;
+	plan->times_misses = catalog->times_misses;
+	plan->issue_width = catalog->issue_width;
+	TEXT_COPY(plan->link_name, catalog->link_name ? catalog->link_name : "");
+	memcpy(plan->want, catalog->request->want, sizeof plan->want);
+	memcpy(plan->absent, catalog->absent, sizeof plan->absent);
+	for (int cpu = 0; cpu < catalog->machine->count[SCOPE_CPU]; cpu++)
+		plan->measured[cpu] = catalog_measures(catalog, cpu);
+}
+
+struct plan *planner_plan(const struct catalog *catalog, const struct threads *threads,
+			  struct origin **origins)
+{
+	struct planner planner = { .catalog = catalog, .plan = plan_new(catalog->machine) };
+	struct plan *plan = planner.plan;
+
+	if (!plan)
+		return NULL;
+	copy_settings(plan, catalog);
+	for (int id = 0; id < METRIC_LIMIT; id++)
+		planner.tier_of[id] = NO_TIER;
+	for (int i = 0; i < catalog->n_offers; i++)
+		add_shapes(&planner, &catalog->offers[i]);
+	list_ports(&planner, SCOPE_CHANNEL, &plan->channels, &plan->n_channels);
+	list_ports(&planner, SCOPE_LINK, &plan->links, &plan->n_links);
+	if (!planner.failed)
+		add_groups(&planner, threads);
+	if (planner.failed) {
+		free(planner.origins);
+		plan_free(plan);
+		return NULL;
+	}
+	settle_metrics(&planner);
+	plan_lay_out(plan);
+	if (origins)
+		*origins = planner.origins;
+	else
+		free(planner.origins);
+	return plan;
+}

@@ -1,0 +1,8 @@
+libcore_la_SOURCES += \
+	src/pmu/amd.c \
+	src/pmu/arm.c \
+	src/pmu/core.h \
+	src/pmu/generic.c \
+	src/pmu/intel.c \
+	src/pmu/intel_atom.c \
+	src/pmu/processor.c src/pmu/processor.h

@@ -1,0 +1,39 @@
+/* One sentence on what matters now. The man page has its rules. */
+#ifndef PCMTOP_PRESENT_HEADLINE_H
+#define PCMTOP_PRESENT_HEADLINE_H
+
+#include "frame/frame.h"
+
+/* In order of their claim on the headline. */
+enum topic {
+	TOPIC_NONE,
+	TOPIC_NO_IPC,
+	TOPIC_UNSEEN,
+	TOPIC_LOSS,
+	TOPIC_NEAR_PEAK,
+	TOPIC_HOT_CPU,
+	TOPIC_REMOTE,
+	TOPIC_IMBALANCE,
+	TOPIC_IDLE,
+	TOPIC_CALM,
+};
+
+struct finding {
+	enum topic topic;
+	enum scope scope;
+	int index;
+	enum metric_id id; /* the loss */
+};
+
+/* Start with zeros, and again after a jump forward in time. */
+struct headline {
+	struct finding finding;
+	int64_t chosen_ns, worded_ns;
+	bool alarming;
+	char text[640];
+};
+
+/* It changes no faster than can be read while the frames' time passes at this `pace`. With 0 it is exact. */
+void headline_update(struct headline *headline, const struct frame *frame, double pace);
+
+#endif
