@@ -9,6 +9,7 @@
 #include "app/process.h"
 #include "app/program.h"
 #include "app/wants.h"
+#include "discover/discover.h"
 
 static void describe(const struct machine *machine, const struct plan *plan, int n_groups)
 {
@@ -57,6 +58,7 @@ int main(int argc, char **argv)
 
 	process_raise_descriptor_limit();
 	session.host = options_parse(&options, argc, argv, false, &error) ? NULL : host_open(NULL, &error);
+	session.choices = options.choices;
 	session.machine = session.host ? machine_discover(session.host, &error) : NULL;
 	if (session.machine && wants_request(&session, &request, &error) == 0)
 		session.sampler = sampler_open(session.host, session.machine, &request, &error);

@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "output/json.h"
+#include "base/json.h"
+#include "model/metric.h"
 
 #define CPUS 1024
 #define FIGURES 12

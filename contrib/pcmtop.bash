@@ -35,13 +35,14 @@ _pcmtop() {
     -csv= | -json= | -record | -record= | -replay | -replay=) _filedir ;;
     -sysroot | -sysroot=) _filedir -d ;;
     -show | -show= | -list=) _pcmtop_keys ;;
+    -by | -by=) mapfile -t COMPREPLY < <(compgen -W 'node l3 core type' -- "$cur") ;;
     -cgroup | -cgroup=) _pcmtop_cgroups ;;
     -pid | -pid=) _pids ;;
     -*= | -e | -i | -yc | -cpus | -listen) ;;
     *)
         local second_dash=
         [[ $cur == --?* ]] && second_dash=-
-        mapfile -t COMPREPLY < <(compgen -P "$second_dash" -W '-all -attach -b -cgroup= -cpus= -csv -demo
+        mapfile -t COMPREPLY < <(compgen -P "$second_dash" -W '-all -attach -b -by= -cgroup= -cpus= -csv -demo
             -doctor -e -help -i= -json -list -listen= -memory -nc -ns -nsys -pid -record= -replay= -selftest
             -show= -silent -sysroot= -tasks -version -yc' -- "${cur#"$second_dash"}")
         [[ ${COMPREPLY[*]} == *= && ${#COMPREPLY[@]} == 1 || ${COMPREPLY[*]} =~ ^--?(csv|json)$ ]] &&

@@ -7,6 +7,7 @@
 
 #include "api/private_host.h"
 #include "config.h"
+#include "discover/discover.h"
 
 const char *pcmtop_version(void)
 {

@@ -37,7 +37,7 @@ static void want_defaults(struct request *request)
 		return;
 	}
 	FOR_EACH_BUILT_IN(id)
-		if (metrics[id].unit != UNIT_CELSIUS) /* even the search for sensors interrupts CPUs */
+		if (!metrics[id].from_sensor) /* even the search for sensors interrupts CPUs */
 			request_want(request, (const enum metric_id[]){ id, METRIC_NONE }, WANT_IF_FREE);
 	request_want(request, of_tasks, WANT_YES);
 }
@@ -104,13 +104,13 @@ enum metric_id names_find(const struct plan *plan, const char *name, struct pcmt
 	TEXT_COPY(copy, name);
 	name = text_trim(copy);
 	found = metric_find(name);
-	for (int id = METRIC_NAMED; !found && id < plan->n_metrics; id++)
+	for (int id = n_built_in_metrics; !found && id < plan->n_metrics; id++)
 		if (strcasecmp(name, plan_metric(plan, id)->key) == 0)
 			found = id;
 	if (found)
 		return found;
 	suggestions = nearest_keys(name);
-	for (int id = METRIC_NAMED; id < plan->n_metrics; id++)
+	for (int id = n_built_in_metrics; id < plan->n_metrics; id++)
 		suggestions_offer(&suggestions, plan_metric(plan, id)->key);
 	refuse(&suggestions, error);
 	return METRIC_NONE;

@@ -29,7 +29,7 @@ void peak_watch_see(struct peak_watch *watch, struct sampler *sampler, const str
 		if (snapshot->clocks.monotonic_ns - watch->earlier->clocks.monotonic_ns < TELLING_NS)
 			return;
 		frame_compute(watch->frame, watch->earlier, snapshot);
-		if (frame_cell(watch->frame, SCOPE_SYSTEM, 0, METRIC_PEAK_SHARE).missing == REASON_PAST_PEAK)
+		if (sheet_total(frame_sheet(watch->frame), METRIC_PEAK_SHARE).missing == REASON_PAST_PEAK)
 			sampler_withdraw_peak(sampler);
 	}
 	memcpy(watch->earlier, snapshot, snapshot_size(sampler_plan(sampler)));

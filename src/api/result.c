@@ -6,19 +6,10 @@
 #include "base/array.h"
 
 /* The public numbers are frozen; the inner ones are not. */
-static const struct {
-	enum scope inner;
-	const char *noun;
-} scopes[] = {
-	[PCMTOP_SYSTEM] = { SCOPE_SYSTEM, "system" },
-	[PCMTOP_SOCKET] = { SCOPE_SOCKET, "socket" },
-	[PCMTOP_NODE] = { SCOPE_NODE, "node" },
-	[PCMTOP_L3] = { SCOPE_L3, "L3 cache" },
-	[PCMTOP_CORE_TYPE] = { SCOPE_KIND, "core type" },
-	[PCMTOP_CORE] = { SCOPE_CORE, "core" },
-	[PCMTOP_CPU] = { SCOPE_CPU, "CPU" },
-	[PCMTOP_CHANNEL] = { SCOPE_CHANNEL, "channel" },
-	[PCMTOP_LINK] = { SCOPE_LINK, "link" },
+static const enum scope scopes[] = {
+	[PCMTOP_SYSTEM] = SCOPE_SYSTEM, [PCMTOP_SOCKET] = SCOPE_SOCKET,	  [PCMTOP_NODE] = SCOPE_NODE,
+	[PCMTOP_L3] = SCOPE_L3,		[PCMTOP_CORE_TYPE] = SCOPE_KIND,  [PCMTOP_CORE] = SCOPE_CORE,
+	[PCMTOP_CPU] = SCOPE_CPU,	[PCMTOP_CHANNEL] = SCOPE_CHANNEL, [PCMTOP_LINK] = SCOPE_LINK,
 };
 
 static bool is_scope(enum pcmtop_scope scope)
@@ -28,8 +19,7 @@ static bool is_scope(enum pcmtop_scope scope)
 
 int pcmtop_count(const struct pcmtop *handle, enum pcmtop_scope scope)
 {
-	return handle && is_scope(scope) ? plan_places(handle->plan, handle->machine, scopes[scope].inner) :
-					   0;
+	return handle && is_scope(scope) ? plan_count(handle->plan, scopes[scope]) : 0;
 }
 
 static int check_place(const struct pcmtop *handle, enum pcmtop_scope scope, int index,
@@ -39,39 +29,21 @@ static int check_place(const struct pcmtop *handle, enum pcmtop_scope scope, int
 		return error_set(error, EINVAL, "%d is not a scope", (int)scope);
 	if (index < 0 || index >= pcmtop_count(handle, scope))
 		return error_set(error, ERANGE, "there is no %s with the index %d; the handle has %d",
-				 scopes[scope].noun, index, pcmtop_count(handle, scope));
+				 scope_types[scopes[scope]].noun, index, pcmtop_count(handle, scope));
 	return 0;
-}
-
-static int socket_of_set(const struct pcmtop *handle, enum scope scope, int index)
-{
-	int cpu = frame_first_cpu(handle->frame, scope, index);
-	int socket = cpu < 0 ? -1 : handle->machine->cpus[cpu].in[SCOPE_SOCKET];
-
-	for (; cpu >= 0; cpu = frame_next_cpu(handle->frame, scope, cpu))
-		if (handle->machine->cpus[cpu].in[SCOPE_SOCKET] != socket)
-			return -1;
-	return socket;
 }
 
 int pcmtop_locate(const struct pcmtop *handle, enum pcmtop_scope scope, int index, struct pcmtop_place *place,
 		  struct pcmtop_error *error)
 {
-	enum scope inner;
+	const struct place *found;
 
 	if (!handle || !place)
 		return error_set(ERROR_OR_SCRATCH(error), EINVAL, "the handle or the place is NULL");
 	if (check_place(handle, scope, index, ERROR_OR_SCRATCH(error)))
 		return -1;
-	inner = scopes[scope].inner;
-	if (inner < CPU_SCOPES) {
-		*place = (struct pcmtop_place){ machine_number(handle->machine, inner, index),
-						socket_of_set(handle, inner, index) };
-	} else {
-		const struct port *ports = inner == SCOPE_LINK ? handle->plan->links : handle->plan->channels;
-
-		*place = (struct pcmtop_place){ ports[index].number, ports[index].socket };
-	}
+	found = plan_place(handle->plan, scopes[scope], index);
+	*place = (struct pcmtop_place){ .number = found->number, .socket = found->socket };
 	return 0;
 }
 
@@ -151,8 +123,8 @@ int pcmtop_get(struct pcmtop *handle, const struct pcmtop_snapshot *before,
 		frame_compute(handle->frame, before->raw, after->raw);
 	handle->frame_before = before->serial;
 	handle->frame_after = after->serial;
-	cell = frame_cell(handle->frame, scopes[scope].inner, index, id);
-	seconds = frame_seconds(handle->frame);
+	cell = sheet_cell(frame_sheet(handle->frame), plan_place(handle->plan, scopes[scope], index), id);
+	seconds = frame_sheet(handle->frame)->seconds;
 	pthread_mutex_unlock(&handle->frame_lock);
 
 	if (before->target_gone && plan_follows_target(handle->plan, id))

@@ -5,7 +5,8 @@
 
 #include "app/program.h"
 #include "app/report.h"
-#include "output/json.h"
+#include "base/json.h"
+#include "frame/frame.h"
 #include "pmu/processor.h"
 #include "source/sampler.h"
 
@@ -34,15 +35,15 @@ static void diagnose_plan(struct diagnosis *diagnosis)
 }
 
 /* The system's cell; for a temperature, that of the first CPU or socket that has one. */
-static struct cell widest_cell(const struct frame *frame, enum metric_id id)
+static struct cell widest_cell(const struct sheet *sheet, enum metric_id id)
 {
-	struct cell cell = frame_cell(frame, SCOPE_SYSTEM, 0, id);
+	struct cell cell = sheet_total(sheet, id);
 
 	if (cell.missing != REASON_NOT_AT_SCOPE)
 		return cell;
-	for (int scope = SCOPE_CPU; scope > SCOPE_SYSTEM; scope--)
-		for (int index = 0; index < frame_machine(frame)->count[scope]; index++) {
-			cell = frame_cell(frame, (enum scope)scope, index, id);
+	for (enum scope scope = SCOPE_CPU; scope > SCOPE_SYSTEM; scope--)
+		FOR_EACH_PLACE(place, sheet->plan, scope) {
+			cell = sheet_cell(sheet, place, id);
 			if (!cell.missing)
 				return cell;
 		}
@@ -50,21 +51,22 @@ static struct cell widest_cell(const struct frame *frame, enum metric_id id)
 }
 
 /* No running machine goes for so long without a cache miss or a memory access. */
-static bool counts_nothing(const struct frame *frame, enum metric_id id, struct cell cell)
+static bool counts_nothing(const struct sheet *sheet, enum metric_id id, struct cell cell)
 {
-	struct cell reads = frame_cell(frame, SCOPE_SYSTEM, 0, METRIC_READ_BYTES);
-	struct cell traffic = reads.missing ? frame_cell(frame, SCOPE_SYSTEM, 0, METRIC_TOTAL_BYTES) : reads;
+	struct cell reads = sheet_total(sheet, METRIC_READ_BYTES);
+	struct cell traffic = reads.missing ? sheet_total(sheet, METRIC_TOTAL_BYTES) : reads;
 
-	if (metrics[id].scopes >> SCOPE_CHANNEL & 1)
-		return !traffic.missing && traffic.value == 0;
+	FOR_EACH_SCOPE(scope, sheet->plan)
+		if (sheet->plan->scopes[scope].is_memory && metrics[id].scopes & SCOPE_BIT(scope))
+			return !traffic.missing && traffic.value == 0;
 	return metrics[id].never_zero && id != METRIC_UTIL && !cell.missing && cell.value == 0;
 }
 
-static enum reason lasting_fault(const struct frame *frame, enum metric_id id)
+static enum reason lasting_fault(const struct sheet *sheet, enum metric_id id)
 {
-	struct cell cell = widest_cell(frame, id);
+	struct cell cell = widest_cell(sheet, id);
 
-	if (counts_nothing(frame, id, cell))
+	if (counts_nothing(sheet, id, cell))
 		return REASON_SILENT;
 	/* These say more about this one sample than about the machine. */
 	if (cell.missing == REASON_IDLE || cell.missing == REASON_IMPLAUSIBLE)
@@ -86,7 +88,7 @@ static int diagnose_sample(struct diagnosis *diagnosis, struct sampler *sampler,
 		frame_compute(frame, before, after);
 		FOR_EACH_BUILT_IN(id)
 			if (!diagnosis->missing[id])
-				diagnosis->missing[id] = lasting_fault(frame, id);
+				diagnosis->missing[id] = lasting_fault(frame_sheet(frame), id);
 	} else {
 		result = error_no_memory(error);
 	}
@@ -158,7 +160,7 @@ int report_doctor(struct host *host, const struct machine *machine, const struct
 	if (result == 0 && options->json)
 		result = print_json(&diagnosis, error);
 	else if (result == 0)
-		doctor_print_text(&diagnosis, options->all);
+		doctor_print_text(&diagnosis, options->choices.all);
 	plan_free(paper);
 	sampler_close(sampler);
 	return result ? -1 : STATUS_OK;

@@ -99,23 +99,26 @@ static void print_cores(const struct diagnosis *diagnosis)
 	}
 }
 
+static void print_controllers(const struct plan *plan, const struct shape *shape)
+{
+	FOR_EACH_PLACE(socket, plan, SCOPE_SOCKET) {
+		int count = plan_count_in(plan, shape->scope, socket);
+
+		prose_print(INDENT, socket->index ? "" : "Memory", "socket %d: %d %s (%s)", socket->number,
+			    count, count == 1 ? "controller or channel" : "controllers or channels",
+			    shape->pmu);
+	}
+}
+
 static void print_memory(const struct diagnosis *diagnosis)
 {
 	const struct plan *plan = diagnosis->plan;
 	const struct shape *shape = plan_find(plan, METRIC_TOTAL_BYTES, NULL, NULL);
 
-	if (!shape || shape->scope != SCOPE_CHANNEL)
+	if (shape && plan->scopes[shape->scope].is_memory)
+		print_controllers(plan, shape);
+	else
 		prose_print(INDENT, "Memory", "no controller can be counted");
-	for (int socket = 0;
-	     shape && shape->scope == SCOPE_CHANNEL && socket < diagnosis->machine->count[SCOPE_SOCKET];
-	     socket++) {
-		int channels = 0;
-
-		for (int channel = 0; channel < plan->n_channels; channel++)
-			channels += plan->channels[channel].socket == socket;
-		prose_print(INDENT, socket ? "" : "Memory", "socket %d: %d %s (%s)", socket, channels,
-			    channels == 1 ? "controller or channel" : "controllers or channels", shape->pmu);
-	}
 	if (diagnosis->machine->memory_mts)
 		prose_print(INDENT, "", "%d MT/s, says the firmware", diagnosis->machine->memory_mts);
 	if (diagnosis->machine->other_memory)

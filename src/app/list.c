@@ -11,6 +11,7 @@
 #include "base/buffer.h"
 #include "base/text.h"
 #include "discover/event_name.h"
+#include "discover/sysfs_pmu.h"
 #include "pmu/processor.h"
 #include "source/sampler.h"
 
@@ -112,7 +113,7 @@ static void print_derivation(const struct plan *plan, enum metric_id id)
 		prose_print(INDENT, "    Estimate", "cycles / 10^9 / the busy time that util gives");
 		return;
 	}
-	for (const enum metric_id *input = metric_inputs(id); *input; input++)
+	for (const enum metric_id *input = metrics[id].inputs; *input; input++)
 		if (plan_has(plan, *input))
 			buffer_printf(&text, " - %s", metrics[*input].key);
 	prose_print(INDENT, "    Formula", "1%s", buffer_string(&text));

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "app/wants.h"
+#include "discover/discover.h"
 #include "task/tracking.h"
 
 /* RHEL 8's headers lack it. The number is the same on every architecture that pcmtop is built for. */
@@ -56,14 +57,19 @@ static void take_sample(struct live *live)
 	struct session *session = live->session;
 
 	sampler_take(session->sampler, session->after);
-	session_deliver(session, session->tracking ? tracking_take(session) : NULL);
-	if (frame_cell(session->frame, SCOPE_SYSTEM, 0, METRIC_PEAK_SHARE).missing == REASON_PAST_PEAK)
+	if (session->tracking)
+		tracking_cut(session->tracking, session->after);
+	session_compute(session);
+	if (session->tracking)
+		session->sheet->tasks = tracking_report(session->tracking, session->sheet, session->after);
+	session_deliver(session);
+	if (sheet_total(session->sheet, METRIC_PEAK_SHARE).missing == REASON_PAST_PEAK)
 		sampler_withdraw_peak(session->sampler);
 }
 
 void live_finish(struct live *live)
 {
-	if (!live->session->stopped)
+	if (!session_has_stopped(live->session))
 		take_sample(live);
 	session_stop(live->session);
 }
@@ -93,13 +99,13 @@ static void on_deadline(evutil_socket_t descriptor, short what, void *context)
 	struct live *live = context;
 	struct session *session = live->session;
 
-	if (session->stopped)
+	if (session_has_stopped(session))
 		arm(live, 0);
 	else if (sampler_target_gone(session->sampler))
 		on_target_end(descriptor, what, context);
 	else
 		take_sample(live);
-	if (!session->stopped)
+	if (!session_has_stopped(session))
 		arm(live, live_next_deadline(live->deadline_ns, live->delay_ns,
 					     session->before->clocks.monotonic_ns));
 }
@@ -135,7 +141,7 @@ void live_sample_soon(struct live *live)
 
 static int watch(struct live *live, struct event **event, int subject, short what, event_callback_fn callback)
 {
-	*event = event_new(live->session->loop, subject, what, callback, live);
+	*event = event_new(live->session->outlets.loop, subject, what, callback, live);
 	return *event ? event_add(*event, NULL) : -1;
 }
 
@@ -179,15 +185,50 @@ int live_open(struct session *session, struct pcmtop_error *error)
 	return 0;
 }
 
+int live_follow_tasks(struct live *live, struct pcmtop_error *error)
+{
+	struct session *session = live->session;
+	const struct tracking_setup setup = {
+		.host = session->host,
+		.machine = session->machine,
+		.sampler = session->sampler,
+		.loop = session->outlets.loop,
+	};
+
+	if (!session->tracking)
+		session->tracking = tracking_start(&setup, session->before, error);
+	return session->tracking ? 0 : -1;
+}
+
+void live_leave_tasks(struct live *live)
+{
+	tracking_stop(live->session->tracking);
+	live->session->tracking = NULL;
+}
+
+static int take_baseline(struct live *live, struct pcmtop_error *error)
+{
+	struct session *session = live->session;
+
+	sampler_take(session->sampler, session->before);
+	/* The screen follows tasks only while it shows them, and says itself why it cannot. */
+	if (!session->choices.tasks || (session->options->screen && !session->options->record))
+		return 0;
+	/* That snapshot has told which groups are counting. The run starts once their switches are sampled.
+	 */
+	if (live_follow_tasks(live, error))
+		return -1;
+	sampler_take(session->sampler, session->before);
+	tracking_skip_to(session->tracking, session->before);
+	return 0;
+}
+
 int live_start(struct live *live, struct pcmtop_error *error)
 {
 	struct session *session = live->session;
 
-	/* The screen follows tasks only while it shows them, and says itself why it cannot. */
-	if (session->options->tasks && (!session->options->screen || session->options->record) &&
-	    tracking_start(session, error))
+	if (take_baseline(live, error))
 		return -1;
-	sampler_take(session->sampler, session->before);
 	if ((session->command.pid && command_release(&session->command, error)) ||
 	    session_begin(session, error))
 		return -1;
@@ -212,7 +253,7 @@ void live_close(struct live *live)
 		close(live->timer);
 	if (live->target >= 0)
 		close(live->target);
-	tracking_stop(live->session);
+	live_leave_tasks(live);
 	sampler_close(live->session->sampler);
 	machine_free(live->machine);
 	free(live);

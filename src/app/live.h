@@ -14,6 +14,10 @@ int live_start(struct live *live, struct pcmtop_error *error);
 void live_finish(struct live *live);
 void live_close(struct live *live);
 
+/* Starts, or stops, giving the session's sheets their tasks. Either may be called again. */
+int live_follow_tasks(struct live *live, struct pcmtop_error *error);
+void live_leave_tasks(struct live *live);
+
 int64_t live_delay_ns(const struct live *live);
 void live_set_delay(struct live *live, int64_t delay_ns);
 

@@ -2,6 +2,10 @@ libprogram_a_SOURCES += \
 	src/app/command.c src/app/command.h \
 	src/app/doctor.c src/app/doctor.h \
 	src/app/doctor_text.c \
+	src/app/feed.c src/app/feed.h \
+	src/app/feed_live.c \
+	src/app/feed_replay.c \
+	src/app/history.c src/app/history.h \
 	src/app/list.c \
 	src/app/live.c src/app/live.h \
 	src/app/option_values.c \

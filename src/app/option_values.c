@@ -26,6 +26,7 @@ const char options_help[] =
 	"  -all, -show=KEY,...  every metric; only these (see -list)\n"
 	"  -e EVENT             add a column: NAME:MASK:..., an alias, or pmu/term=value/\n"
 	"  -nc, -ns, -nsys      hide CPUs (with -memory: channels), sockets, the system\n"
+	"  -by=PLACE            rows by node, l3, core or type, in place of CPUs\n"
 	"  -yc LIST             show only these CPUs, such as 0-3,8\n"
 	"\n"
 	"What to count\n"
@@ -40,38 +41,10 @@ const char options_help[] =
 	"  -selftest            check the counters against work of known size\n"
 	"  -help, -version\n";
 
-int options_parse_delay(const char *word, int64_t *delay_ns, struct pcmtop_error *error)
-{
-	char copy[64], *number, *unit;
-	bool whole = TEXT_COPY(copy, word);
-	double value, unit_ns = 0;
-
-	number = text_trim(copy);
-	value = text_to_double(number, &unit);
-	/* strtod would also take signs, hex, inf and nan. */
-	whole &= unit > number && strchr("0123456789.", number[0]) && !strpbrk(number, "xX");
-	unit = text_trim(unit);
-	if (!*unit || strcasecmp(unit, "s") == 0)
-		unit_ns = NS_PER_S;
-	else if (strcasecmp(unit, "ms") == 0)
-		unit_ns = NS_PER_MS;
-	if (!whole || unit_ns == 0) {
-		error_set(error, ERROR_USAGE, "'%s' is neither an option nor a delay", word);
-		return error_remedy(error, "write a delay like 2, 0.5 or 500ms, and a command after --");
-	}
-	value = value * unit_ns + 0.5;
-	if (value > (double)LONGEST_DELAY_NS || (value != 0.5 && value < SHORTEST_DELAY_NS)) {
-		error_set(error, ERROR_USAGE, "the delay '%s' is out of range", word);
-		return error_remedy(error, "give from 1ms to a year, such as 0.5");
-	}
-	*delay_ns = (int64_t)value;
-	return 0;
-}
-
 static int show_metric(struct options *options, const char *key, struct pcmtop_error *error)
 {
 	struct suggestions suggestions = { .wrong = key };
-	enum metric_id wanted = metric_find(key), *entry = options->show;
+	enum metric_id wanted = metric_find(key), *entry = options->choices.show;
 
 	if (wanted) {
 		while (*entry && *entry != wanted)
@@ -95,7 +68,8 @@ int options_parse_show(struct options *options, const char *keys, struct pcmtop_
 	for (char *key; (key = strsep(&rest, ", \t\r\n"));)
 		if (*key && show_metric(options, key, error))
 			return -1;
-	return options->show[0] ? 0 : error_set(error, ERROR_USAGE, "-show: '%s' names no metric", keys);
+	return options->choices.show[0] ? 0 :
+					  error_set(error, ERROR_USAGE, "-show: '%s' names no metric", keys);
 }
 
 /* The first of the options that only a live run can honour, or NULL. */
@@ -129,11 +103,11 @@ static int outputs_on_stdout(const struct options *options)
 
 static const char *contradiction(const struct options *options)
 {
-	bool memory_csv = options->memory && options->csv;
+	bool memory_csv = options->choices.memory && options->csv;
 
 	if (options->action != ACTION_MONITOR && burdens_report(options))
 		return "-doctor, -list and -selftest go with no log, recording, target, event or command";
-	if (options->hide_system && target_is_tasks(&options->target))
+	if (options->choices.hide_system && target_is_tasks(&options->target))
 		return "-nsys would hide all that -pid and -attach count, which is given for the system";
 	if (outputs_on_stdout(options) > 1)
 		return "only one of -b, -csv, -json and -record can go to stdout; give the others a file, as in -csv=FILE";
@@ -141,15 +115,15 @@ static const char *contradiction(const struct options *options)
 		return "-attach needs a command after --";
 	if (options->demo && options->replay_path)
 		return "give -demo or -replay, not both";
-	if (options->all && options->show[0] && !memory_csv)
+	if (options->choices.all && options->choices.show[0] && !memory_csv)
 		return "give -all or -show, not both";
 	if (options->sysroot && options->action != ACTION_DOCTOR && options->action != ACTION_LIST)
 		return "-sysroot goes only with -doctor or -list";
 	if (options->has_cpus && target_is_tasks(&options->target))
 		return "-cpus does not go with -pid or -attach, which follow a process to every CPU";
-	if (options->tasks && options->target.kind != TARGET_MACHINE)
+	if (options->choices.tasks && options->target.kind != TARGET_MACHINE)
 		return "-tasks shows the whole machine's tasks, so it does not go with -pid, -cgroup or -attach";
-	if (options->tasks && (options->csv || options->listen) && !options->json && !options->text &&
+	if (options->choices.tasks && (options->csv || options->listen) && !options->json && !options->text &&
 	    !options->record)
 		return "-tasks needs the screen, -b, -json or -record: -csv and -listen have fixed columns";
 	return NULL;
@@ -166,6 +140,10 @@ int options_settle(struct options *options, bool on_terminal, struct pcmtop_erro
 			error, ERROR_USAGE,
 			"%s does not go with -replay or -demo: a recording has only what was counted",
 			live_option(options));
+	/* With -memory -csv, -all is pcm-memory's option of that name. */
+	options->choices.idle_parts = options->choices.all;
+	if (options->choices.memory && options->csv)
+		options->choices.all = false;
 	if (!outputs_on_stdout(options) && !options->csv && !options->json && !options->listen) {
 		/* A command keeps the terminal for itself. */
 		options->screen = on_terminal && !options->command;

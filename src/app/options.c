@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "base/delay.h"
 #include "base/suggest.h"
 #include "base/text.h"
 
@@ -12,6 +13,7 @@ enum key {
 	KEY_ALL = 256,
 	KEY_ATTACH,
 	KEY_BATCH,
+	KEY_BY,
 	KEY_CGROUP,
 	KEY_COMMAND,
 	KEY_CPUS,
@@ -61,7 +63,8 @@ struct parser {
 #define OPTIONAL(name, key) { name, optional_argument, NULL, key }
 
 static const struct option known[] = {
-	FLAG("all", KEY_ALL), FLAG("attach", KEY_ATTACH), FLAG("b", KEY_BATCH), VALUE("cgroup", KEY_CGROUP),
+	FLAG("all", KEY_ALL), FLAG("attach", KEY_ATTACH), FLAG("b", KEY_BATCH), VALUE("by", KEY_BY),
+	VALUE("cgroup", KEY_CGROUP),
 	VALUE("cpus", KEY_CPUS), OPTIONAL("csv", KEY_CSV), FLAG("demo", KEY_DEMO), FLAG("doctor", KEY_DOCTOR),
 	VALUE("e", KEY_EVENT), FLAG("h", KEY_HELP), FLAG("help", KEY_HELP), VALUE("i", KEY_SAMPLES),
 	OPTIONAL("json", KEY_JSON), OPTIONAL("list", KEY_LIST), VALUE("listen", KEY_LISTEN), FLAG("memory", KEY_MEMORY),
@@ -111,7 +114,7 @@ static int refuse_word(const char *word, struct pcmtop_error *error)
 	int64_t unused;
 
 	if (word[1] && strchr("0123456789.", word[1]))
-		return options_parse_delay(word, &unused, error);
+		return delay_parse(word, &unused, error);
 	TEXT_COPY(name, name_in(word) - 1);
 	name[strcspn(name, "=")] = '\0';
 	for (const struct option *option = known; option->name; option++) {
@@ -173,20 +176,20 @@ static bool *flag_of(struct options *options, int key)
 {
 	/* clang-format off */
 	switch (key) {
-	case KEY_ALL: return &options->all;
+	case KEY_ALL: return &options->choices.all;
 	case KEY_BATCH: return &options->text;
 	case KEY_CPUS: return &options->has_cpus;
 	case KEY_CSV: return &options->csv;
 	case KEY_DEMO: return &options->demo;
 	case KEY_JSON: return &options->json;
-	case KEY_MEMORY: return &options->memory;
-	case KEY_NO_CPUS: return &options->hide_cpus;
-	case KEY_NO_SOCKETS: return &options->hide_sockets;
-	case KEY_NO_SYSTEM: return &options->hide_system;
+	case KEY_MEMORY: return &options->choices.memory;
+	case KEY_NO_CPUS: return &options->choices.hide_cpus;
+	case KEY_NO_SOCKETS: return &options->choices.hide_sockets;
+	case KEY_NO_SYSTEM: return &options->choices.hide_system;
 	case KEY_RECORD: return &options->record;
-	case KEY_SHOWN_CPUS: return &options->has_shown_cpus;
+	case KEY_SHOWN_CPUS: return &options->choices.has_shown_cpus;
 	case KEY_SILENT: return &options->silent;
-	case KEY_TASKS: return &options->tasks;
+	case KEY_TASKS: return &options->choices.tasks;
 	default: return NULL;
 	}
 	/* clang-format on */
@@ -196,6 +199,7 @@ static const char **text_of(struct options *options, int key)
 {
 	/* clang-format off */
 	switch (key) {
+	case KEY_BY: return &options->choices.by;
 	case KEY_CSV: return &options->csv_path;
 	case KEY_JSON: return &options->json_path;
 	case KEY_LIST: return &options->list_pattern;
@@ -221,7 +225,7 @@ static int take_value(struct options *options, const struct option *option, char
 	case KEY_CPUS:
 		return take_cpus(&options->cpus, option->name, value, error);
 	case KEY_SHOWN_CPUS:
-		return take_cpus(&options->shown_cpus, option->name, value, error);
+		return take_cpus(&options->choices.shown_cpus, option->name, value, error);
 	case KEY_SHOW:
 		return options_parse_show(options, value, error);
 	case KEY_SAMPLES:
@@ -285,6 +289,8 @@ static int take_option(struct parser *parser, int key, const char *word, struct 
 	if (parser->given[key] && takes_one_value(options, key))
 		return error_set(error, ERROR_USAGE, "'%s': -%s is given twice, and takes only one value",
 				 word, option->name);
+	if (key == KEY_BY)
+		value = text_trim(value);
 	parser->given[key] = true;
 	parser->previous = option;
 	parser->previous_has_value = optarg != NULL;
@@ -312,7 +318,7 @@ static int take_delay(struct parser *parser, const char *word, struct pcmtop_err
 			error, "for a delay, write %ss or put it first; for several processes, use -cgroup",
 			word);
 	}
-	if (options_parse_delay(word, &options->delay_ns, error)) {
+	if (delay_parse(word, &options->delay_ns, error)) {
 		if (previous && previous->has_arg == optional_argument && !parser->previous_has_value &&
 		    !strchr("0123456789", word[0]))
 			error_remedy(error, "to give it to -%s, write -%s=%s", previous->name, previous->name,
@@ -355,7 +361,7 @@ int options_parse(struct options *options, int argc, char **argv, bool on_termin
 	struct parser parser = { .options = options };
 	bool has_command = false;
 
-	*options = (struct options){ .memory = argc > 0 && named_for_memory(argv[0]) };
+	*options = (struct options){ .choices.memory = argc > 0 && named_for_memory(argv[0]) };
 	optind = 0;
 	for (int at = 1; at < argc && !has_command; at = optind) {
 		int key = getopt_long_only(argc, argv, "-:", known, NULL);

@@ -2,13 +2,7 @@
 #ifndef PCMTOP_APP_OPTIONS_H
 #define PCMTOP_APP_OPTIONS_H
 
-#include "model/request.h"
-
-/* An error with this code is the user's, and ends in status 2. It is no errno value. */
-#define ERROR_USAGE 0x10000
-
-#define SHORTEST_DELAY_NS NS_PER_MS
-#define LONGEST_DELAY_NS (366LL * 24 * 3600 * NS_PER_S)
+#include "present/selection.h"
 
 enum action {
 	ACTION_MONITOR,
@@ -34,11 +28,9 @@ struct options {
 	const char *replay_path, *listen;
 	bool demo, silent;
 
-	bool memory, tasks, all;
-	bool hide_cpus, hide_sockets, hide_system; /* with -memory, hide_cpus hides channels */
-	bool has_shown_cpus, has_cpus;
-	struct idlist shown_cpus, cpus;
-	enum metric_id show[METRIC_NAMED]; /* in the user's order, ending in METRIC_NONE */
+	struct choices choices;
+	bool has_cpus;
+	struct idlist cpus;
 	int n_events;
 	const char *events[NAMED_LIMIT];
 	struct target target;
@@ -48,8 +40,7 @@ struct options {
 int options_parse(struct options *options, int argc, char **argv, bool on_terminal,
 		  struct pcmtop_error *error);
 
-/* The same for one value each. */
-int options_parse_delay(const char *word, int64_t *delay_ns, struct pcmtop_error *error);
+/* The same for the value of -show. */
 int options_parse_show(struct options *options, const char *keys, struct pcmtop_error *error);
 
 /* Refuses options that contradict each other, and settles the default output. */

@@ -17,8 +17,7 @@
 
 struct playback {
 	struct session *session;
-	const struct options *given;
-	struct options options;
+	const struct options *options;
 	const char *name;
 	struct reader *reader;
 	struct event *timer;
@@ -32,10 +31,7 @@ struct playback {
 
 static int64_t now_ns(void)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * NS_PER_S + now.tv_nsec;
+	return clock_now_ns(CLOCK_MONOTONIC);
 }
 
 /* Takes note of what the reader has found. */
@@ -58,12 +54,12 @@ static void read_ahead(struct playback *playback)
 /* The next sample is due its own length after `from_ns`. */
 static void schedule(struct playback *playback, int64_t from_ns)
 {
-	const struct options *options = &playback->options;
+	const struct options *options = playback->options;
 	const struct recorded *next = reader_sample(playback->reader);
 	int64_t now = now_ns(), wait_ns = 0;
 
 	event_del(playback->timer);
-	if (playback->state.paused || playback->state.at_end || playback->session->stopped)
+	if (playback->state.paused || playback->state.at_end || session_has_stopped(playback->session))
 		return;
 	playback->due_ns = from_ns > now - CATCH_UP_NS ? from_ns : now;
 	if ((options->screen || options->listen) && playback->number) {
@@ -79,10 +75,11 @@ static void finish(struct playback *playback)
 {
 	struct session *session = playback->session;
 
-	if (playback->options.tasks && !playback->any_tasks)
-		session_note(session, "%s holds no tasks: it was recorded without -tasks", playback->name);
+	if (playback->options->choices.tasks && !playback->any_tasks)
+		outlets_note(&session->outlets, "%s holds no tasks: it was recorded without -tasks",
+			     playback->name);
 	if (playback->ahead == READER_UNFINISHED)
-		session_note(session, "%s", playback->fault.cause);
+		outlets_note(&session->outlets, "%s", playback->fault.cause);
 	/* EINTR: a signal has ended the wait for a pipe. */
 	if (playback->ahead == READER_FAULT && playback->fault.code != EINTR)
 		session_fail(session, &playback->fault);
@@ -94,7 +91,7 @@ static void deliver(struct playback *playback, int64_t when_ns)
 	const struct recorded sample = *reader_sample(playback->reader);
 	struct session *session = playback->session;
 	struct playback_state *state = &playback->state;
-	bool screen = playback->options.screen;
+	bool screen = playback->options->screen;
 
 	memcpy(session->before, sample.before, snapshot_size(session->plan));
 	memcpy(session->after, sample.after, snapshot_size(session->plan));
@@ -105,8 +102,10 @@ static void deliver(struct playback *playback, int64_t when_ns)
 	/* The screen says with a sample whether it is the last. A log from a pipe must not wait to know. */
 	if (screen)
 		read_ahead(playback);
-	session_deliver(session, sample.tasks);
-	if (session->stopped)
+	session_compute(session);
+	session->sheet->tasks = sample.tasks;
+	session_deliver(session);
+	if (session_has_stopped(session))
 		return;
 	if (!screen)
 		read_ahead(playback);
@@ -125,7 +124,7 @@ static void on_due(evutil_socket_t descriptor, short what, void *context)
 
 static FILE *open_file(struct playback *playback, struct pcmtop_error *error)
 {
-	const char *path = playback->options.replay_path;
+	const char *path = playback->options->replay_path;
 	FILE *file = path ? fopen(path, "rbe") : fmemopen((void *)demo_bytes, demo_size, "rb");
 	struct stat status;
 
@@ -133,7 +132,7 @@ static FILE *open_file(struct playback *playback, struct pcmtop_error *error)
 	if (!file) {
 		error_set(error, errno, "cannot open %s: %s", playback->name, strerror(errno));
 	} else if (path && fstat(fileno(file), &status) == 0 &&
-		   session_claim_file(playback->session, &status, path, error)) {
+		   outlets_claim_file(&playback->session->outlets, &status, path, error)) {
 		fclose(file);
 		return NULL;
 	}
@@ -164,13 +163,12 @@ static int survey(struct playback *playback, struct pcmtop_error *error)
 /* Unless told otherwise, a replay shows what the live run did. The demo shows what a first run would. */
 static void choose_columns(struct playback *playback, const struct header *header)
 {
-	struct options *options = &playback->options;
+	struct choices *choices = &playback->session->choices;
 
-	if (options->demo)
+	if (playback->options->demo)
 		header->plan->chosen = false;
-	else if (!options->show[0] && !selection_wants_all(options))
-		memcpy(options->show, header->show, sizeof header->show);
-	playback->session->options = options;
+	else if (!choices->show[0] && !choices->all)
+		memcpy(choices->show, header->show, sizeof header->show);
 }
 
 int playback_open(struct session *session, struct pcmtop_error *error)
@@ -181,12 +179,10 @@ int playback_open(struct session *session, struct pcmtop_error *error)
 
 	if (!playback)
 		return error_no_memory(error);
-	*playback = (struct playback){ .session = session,
-				       .given = session->options,
-				       .options = *session->options };
+	*playback = (struct playback){ .session = session, .options = session->options };
 	if (session->options->screen && session->options->record)
 		return error_set(error, ERROR_USAGE, "-record with -replay or -demo needs -b, -csv or -json");
-	playback->timer = evtimer_new(session->loop, on_due, playback);
+	playback->timer = evtimer_new(session->outlets.loop, on_due, playback);
 	if (!playback->timer)
 		return error_no_memory(error);
 	file = open_file(playback, error);
@@ -203,9 +199,9 @@ int playback_open(struct session *session, struct pcmtop_error *error)
 	playback->state.first_ns = reader_sample(playback->reader)->after->clocks.monotonic_ns;
 	playback->state.last_ns = playback->state.position_ns = playback->state.first_ns;
 	playback->state.speed = 1;
-	playback->state.modelled = header->machine->modelled;
 	if (session->options->delay_ns)
-		session_note(session, "a replay has the intervals that were recorded, whatever the delay");
+		outlets_note(&session->outlets,
+			     "a replay has the intervals that were recorded, whatever the delay");
 	return 0;
 }
 
@@ -214,9 +210,9 @@ int playback_start(struct playback *playback, struct pcmtop_error *error)
 	struct session *session = playback->session;
 
 	memcpy(session->before, reader_sample(playback->reader)->after, snapshot_size(session->plan));
-	if ((playback->options.screen && survey(playback, error)) || session_begin(session, error))
+	if ((playback->options->screen && survey(playback, error)) || session_begin(session, error))
 		return -1;
-	if (!playback->options.screen)
+	if (!playback->options->screen)
 		read_ahead(playback);
 	if (playback->state.at_end)
 		finish(playback);
@@ -228,10 +224,9 @@ void playback_close(struct playback *playback)
 {
 	if (!playback)
 		return;
-	if (playback->options.screen && playback->state.damage)
+	if (playback->options->screen && playback->state.damage)
 		snprintf(playback->session->farewell, sizeof playback->session->farewell, "%.255s",
 			 playback->state.damage);
-	playback->session->options = playback->given;
 	if (playback->timer)
 		event_free(playback->timer);
 	reader_close(playback->reader);

@@ -8,7 +8,6 @@ struct playback_state {
 	int64_t first_ns, last_ns, position_ns; /* on the recording's monotonic clock */
 	double speed;
 	bool paused, at_end;
-	bool modelled; /* the bundled demo */
 	const char *damage; /* why the recording ends early, or NULL */
 };
 

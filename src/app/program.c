@@ -10,6 +10,7 @@
 #include "app/report.h"
 #include "app/session.h"
 #include "config.h"
+#include "discover/discover.h"
 
 int program_complain(const struct pcmtop_error *error)
 {

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "app/session.h"
 #include "io/sink.h"
 #include "store/writer.h"
 
@@ -20,46 +21,47 @@ static int start_writer(struct record *record, struct pcmtop_error *error)
 	const struct session *session = record->session;
 	struct header header;
 
-	header_describe(&header, session->machine, session->plan, session->options->show);
+	header_describe(&header, session->machine, session->plan, session->choices.show);
 	writer_free(record->writer);
 	record->writer = writer_new(&header, &record->sink.buffer, error);
 	return record->writer ? 0 : -1;
 }
 
-static int begin(struct output *output, const struct snapshot *first, struct pcmtop_error *error)
+static int begin(struct output *output, const struct sheet *sheet, struct pcmtop_error *error)
 {
 	struct record *record = (struct record *)output;
 
-	record->failed = writer_add(record->writer, first, NULL, &record->sink.buffer, error) ||
-			 sink_begin(&record->sink, error);
+	(void)sheet;
+	record->failed =
+		writer_add(record->writer, record->session->before, NULL, &record->sink.buffer, error) ||
+		sink_begin(&record->sink, error);
 	return record->failed ? -1 : 0;
 }
 
 /* The counts of a sample that a slow reader misses arrive with the next, which is longer. */
-static int save(struct record *record, const struct sample *sample, struct pcmtop_error *error)
+static int save(struct record *record, const struct sheet *sheet, struct pcmtop_error *error)
 {
 	/* The screen follows tasks unasked. After a gap, their table would cover only a part of the sample.
 	 */
-	bool with_tasks = record->session->options->tasks && !record->skipped;
+	bool with_tasks = record->session->choices.tasks && !record->skipped;
 	struct sink *sink = &record->sink;
 
 	record->skipped = !sink_admit_sample(sink);
 	if (record->skipped)
 		return 0;
-	if (sink_was_emptied(sink) &&
-	    (start_writer(record, error) || begin(&record->output, sample->before, error)))
+	if (sink_was_emptied(sink) && (start_writer(record, error) || begin(&record->output, sheet, error)))
 		return -1;
-	if (writer_add(record->writer, sample->after, with_tasks ? sample->tasks : NULL, &sink->buffer,
-		       error))
+	if (writer_add(record->writer, record->session->after, with_tasks ? sheet->tasks : NULL,
+		       &sink->buffer, error))
 		return -1;
 	return sink_flush(sink, error);
 }
 
-static int write_sample(struct output *output, const struct sample *sample, struct pcmtop_error *error)
+static int write_sample(struct output *output, const struct sheet *sheet, struct pcmtop_error *error)
 {
 	struct record *record = (struct record *)output;
 
-	record->failed = save(record, sample, error) != 0;
+	record->failed = save(record, sheet, error) != 0;
 	return record->failed ? -1 : 0;
 }
 
@@ -100,7 +102,7 @@ struct output *record_open(struct session *session, struct pcmtop_error *error)
 {
 	struct record *record = calloc(1, sizeof *record);
 	const struct sink_needs needs = { .alone = true,
-					  .private = session->options->tasks,
+					  .private = session->choices.tasks,
 					  .own_header = true };
 	struct pcmtop_error ignored;
 
@@ -108,9 +110,10 @@ struct output *record_open(struct session *session, struct pcmtop_error *error)
 		error_no_memory(error);
 		return NULL;
 	}
-	record->output = (struct output){ begin, write_sample, close_record };
+	record->output = (struct output){ .begin = begin, .write = write_sample, .close = close_record };
 	record->session = session;
-	if (sink_open_with(&record->sink, session, session->options->record_path, needs, error) == 0 &&
+	if (sink_open_with(&record->sink, &session->outlets, session->options->record_path, needs, error) ==
+		    0 &&
 	    check_unused(&record->sink, error) == 0 && start_writer(record, error) == 0)
 		return &record->output;
 	close_record(&record->output, &ignored);

@@ -3,6 +3,7 @@
 #define PCMTOP_APP_REPORT_H
 
 #include "app/options.h"
+#include "host/host.h"
 
 int report_list(struct host *host, const struct machine *machine, const struct options *options,
 		struct pcmtop_error *error);

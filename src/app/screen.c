@@ -7,7 +7,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "app/feed.h"
 #include "app/signals.h"
+#include "io/hurry.h"
 #include "io/stream.h"
 #include "ui/terminal.h"
 #include "ui/ui.h"
@@ -30,18 +32,11 @@ struct screen {
 	struct output output;
 	struct session *session;
 	struct terminal *terminal;
+	struct session_feed feed;
 	struct ui *ui;
 	struct event *events[EVENT_COUNT];
 	int64_t drawn_ns, cost_since_ns, cost_cpu_ns;
 };
-
-static int64_t clock_ns(clockid_t clock)
-{
-	struct timespec now;
-
-	clock_gettime(clock, &now);
-	return now.tv_sec * NS_PER_S + now.tv_nsec;
-}
 
 /* The first span starts at the first sample, so that it leaves out the start-up. */
 static void measure_own_cost(struct screen *screen, int64_t now_ns)
@@ -50,7 +45,7 @@ static void measure_own_cost(struct screen *screen, int64_t now_ns)
 
 	if (screen->cost_since_ns && span_ns < (screen->ui->own_share < 0 ? NS_PER_S / 2 : COST_SPAN_NS))
 		return;
-	cpu_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+	cpu_ns = clock_now_ns(CLOCK_PROCESS_CPUTIME_ID);
 	if (screen->cost_since_ns)
 		screen->ui->own_share = (double)(cpu_ns - screen->cost_cpu_ns) / (double)span_ns;
 	screen->cost_since_ns = now_ns;
@@ -81,7 +76,7 @@ static void on_draw(evutil_socket_t descriptor, short what, void *context)
 	struct screen *screen = context;
 
 	(void)descriptor, (void)what;
-	screen->drawn_ns = clock_ns(CLOCK_MONOTONIC);
+	screen->drawn_ns = clock_now_ns(CLOCK_MONOTONIC);
 	draw(screen);
 }
 
@@ -104,7 +99,7 @@ static void on_resize(evutil_socket_t descriptor, short what, void *context)
 static void quit(struct screen *screen)
 {
 	event_del(screen->events[ON_INPUT]);
-	signals_hurry();
+	hurry_begin();
 	session_finish(screen->session);
 }
 
@@ -172,11 +167,11 @@ static void on_suspend(evutil_socket_t descriptor, short what, void *context)
 	on_continue(descriptor, what, screen);
 }
 
-static int begin(struct output *output, const struct snapshot *first, struct pcmtop_error *error)
+static int begin(struct output *output, const struct sheet *sheet, struct pcmtop_error *error)
 {
 	struct screen *screen = (struct screen *)output;
 
-	(void)first;
+	(void)sheet;
 	for (int i = ON_RESIZE; i <= ON_CONTINUE; i++)
 		if (event_add(screen->events[i], NULL))
 			return error_set(error, errno, "cannot watch the terminal's signals");
@@ -185,15 +180,16 @@ static int begin(struct output *output, const struct snapshot *first, struct pcm
 	return 0;
 }
 
-static int write_sample(struct output *output, const struct sample *sample, struct pcmtop_error *error)
+static int write_sample(struct output *output, const struct sheet *sheet, struct pcmtop_error *error)
 {
 	static const struct timeval gap = { 0, DRAW_GAP_NS / 1000 };
 	struct screen *screen = (struct screen *)output;
-	int64_t now_ns = clock_ns(CLOCK_MONOTONIC);
+	int64_t now_ns = clock_now_ns(CLOCK_MONOTONIC);
 
-	(void)error;
-	if (!ui_sample(screen->ui, sample))
+	(void)sheet, (void)error;
+	if (!feed_take(&screen->feed))
 		return 0;
+	ui_sample(screen->ui);
 	measure_own_cost(screen, now_ns);
 	if (event_pending(screen->events[ON_DRAW], EV_TIMEOUT, NULL))
 		return 0;
@@ -215,6 +211,7 @@ static int close_screen(struct output *output, struct pcmtop_error *error)
 		if (screen->events[i])
 			event_free(screen->events[i]);
 	ui_free(screen->ui);
+	feed_close(&screen->feed);
 	free(screen);
 	return 0;
 }
@@ -235,7 +232,7 @@ static bool make_events(struct screen *screen)
 	};
 
 	for (int i = 0; i < EVENT_COUNT; i++) {
-		screen->events[i] = event_new(screen->session->loop, kinds[i].subject, kinds[i].what,
+		screen->events[i] = event_new(screen->session->outlets.loop, kinds[i].subject, kinds[i].what,
 					      kinds[i].callback, screen);
 		if (!screen->events[i])
 			return false;
@@ -248,11 +245,11 @@ static int queue_output(struct screen *screen, struct pcmtop_error *error)
 	struct stream *stream;
 	struct stat file;
 
-	if (!screen->session->queues)
+	if (!screen->session->outlets.queues)
 		return 0;
 	if (fstat(STDOUT_FILENO, &file) != 0)
 		return error_set(error, errno, "cannot open the terminal: %s", strerror(errno));
-	stream = stream_open(screen->session, STDOUT_FILENO, &file, "the terminal", error);
+	stream = stream_open(&screen->session->outlets, STDOUT_FILENO, &file, "the terminal", error);
 	return stream ? terminal_use_stream(screen->terminal, stream, error) : -1;
 }
 
@@ -264,11 +261,12 @@ struct output *screen_open(struct session *session, struct pcmtop_error *error)
 		error_no_memory(error);
 		return NULL;
 	}
-	screen->output = (struct output){ begin, write_sample, close_screen };
+	screen->output = (struct output){ .begin = begin, .write = write_sample, .close = close_screen };
 	screen->session = session;
 	screen->terminal = terminal_open(error);
 	if (screen->terminal && queue_output(screen, error) == 0) {
-		screen->ui = ui_new(session);
+		if (feed_open(&screen->feed, session))
+			screen->ui = ui_new(&session->selection, &screen->feed.feed);
 		if (screen->ui && make_events(screen))
 			return &screen->output;
 		error_no_memory(error);

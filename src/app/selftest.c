@@ -135,7 +135,7 @@ static enum reason measure(struct bench *bench, const struct check *check, struc
 		units = run_work(bench, check->work);
 		sampler_take(sampler, after);
 		frame_compute(frame, before, after);
-		cell = frame_cell(frame, SCOPE_SYSTEM, 0, check->id);
+		cell = sheet_total(frame_sheet(frame), check->id);
 		if (units == 0)
 			cell.missing = REASON_NO_EVENT;
 		if (!cell.missing)

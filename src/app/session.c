@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <event2/event.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -14,51 +13,16 @@
 #include "app/program.h"
 #include "app/signals.h"
 #include "app/wants.h"
-#include "base/array.h"
 #include "base/text.h"
+#include "exporter/exporter.h"
 #include "io/stream.h"
-
-static __attribute__((format(printf, 2, 0))) void say(const struct session *session, const char *format,
-						      va_list arguments)
-{
-	char note[2048], line[sizeof note + sizeof "pcmtop: \n"];
-
-	if (session->options->screen && session->n_outputs)
-		return;
-	vsnprintf(note, sizeof note, format, arguments);
-	text_make_printable(note);
-	snprintf(line, sizeof line, "pcmtop: %s\n", note);
-	if (session->notes)
-		stream_put(session->notes, line, strlen(line), false);
-	else
-		fputs(line, stderr);
-}
-
-void session_note(const struct session *session, const char *format, ...)
-{
-	va_list arguments;
-
-	if (session->options->silent)
-		return;
-	va_start(arguments, format);
-	say(session, format, arguments);
-	va_end(arguments);
-}
-
-void session_warn(const struct session *session, const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	say(session, format, arguments);
-	va_end(arguments);
-}
+#include "output/logs.h"
 
 void session_stop(struct session *session)
 {
-	session->stopped = true;
-	if (!session->command.pid && session->loop)
-		event_base_loopbreak(session->loop);
+	session->outlets.stopped = true;
+	if (!session->command.pid && session->outlets.loop)
+		event_base_loopbreak(session->outlets.loop);
 }
 
 void session_finish(struct session *session)
@@ -86,20 +50,6 @@ void session_fail(struct session *session, const struct pcmtop_error *error)
 	session_stop(session);
 }
 
-int session_claim_file(struct session *session, const struct stat *file, const char *name,
-		       struct pcmtop_error *error)
-{
-	if (!S_ISREG(file->st_mode) && !S_ISFIFO(file->st_mode))
-		return 0;
-	for (int i = 0; i < session->n_files; i++)
-		if (session->files[i].st_dev == file->st_dev && session->files[i].st_ino == file->st_ino)
-			return error_set(error, ERROR_USAGE,
-					 "%s is given for two purposes; each needs a file of its own", name);
-	if (session->n_files < ARRAY_SIZE(session->files))
-		session->files[session->n_files++] = *file;
-	return 0;
-}
-
 /*
  * A reader that leaves, or a disk that is full, ends only its own output. False when no output is left; and
  * for a failure behind the screen, where nobody would see it.
@@ -120,14 +70,15 @@ static bool go_on_without(struct session *session, int output, const struct pcmt
 	else if (session->options->screen)
 		TEXT_COPY(session->farewell, error->cause);
 	else
-		session_note(session, "%s; the other outputs go on", error->cause);
+		outlets_note(&session->outlets, "%s; the other outputs go on", error->cause);
 	return true;
 }
 
 int session_begin(struct session *session, struct pcmtop_error *error)
 {
+	session->sheet->clocks = session->before->clocks;
 	for (int i = 0; i < session->n_outputs; i++) {
-		int result = session->outputs[i]->begin(session->outputs[i], session->before, error);
+		int result = session->outputs[i]->begin(session->outputs[i], session->sheet, error);
 
 		if (result && (error->code != EPIPE || !go_on_without(session, i, error)))
 			return -1;
@@ -135,13 +86,16 @@ int session_begin(struct session *session, struct pcmtop_error *error)
 	return 0;
 }
 
-void session_deliver(struct session *session, const struct task_table *tasks)
+void session_compute(struct session *session)
 {
-	const struct sample sample = { session->frame, session->before, session->after, tasks };
+	frame_compute(session->frame, session->before, session->after);
+}
+
+void session_deliver(struct session *session)
+{
 	struct snapshot *spare = session->before;
 	struct pcmtop_error error;
 
-	frame_compute(session->frame, session->before, session->after);
 	if (!session->samples)
 		wants_note_pace(session);
 	wants_note_unseen(session);
@@ -150,13 +104,14 @@ void session_deliver(struct session *session, const struct task_table *tasks)
 
 		if (session->ended[i])
 			continue;
-		result = session->outputs[i]->write(session->outputs[i], &sample, &error);
+		result = session->outputs[i]->write(session->outputs[i], session->sheet, &error);
 		if (result && !go_on_without(session, i, &error))
 			session_fail(session, &error);
 	}
 	session->before = session->after;
 	session->after = spare;
-	if (++session->samples == session->options->samples)
+	session->samples++;
+	if (session->samples == session->options->samples)
 		session_stop(session);
 }
 
@@ -176,29 +131,64 @@ static void on_signal(evutil_socket_t descriptor, short what, void *context)
 	session_finish(session);
 }
 
-static int open_outputs(struct session *session, struct pcmtop_error *error)
+/* Takes what an opener has returned. */
+static int add_output(struct session *session, struct output *output)
 {
-	const struct options *options = session->options;
-	/* The screen comes last: it opens only if all else has, and the others have closed before it waits
-	 * for its terminal. */
-	const struct {
-		bool wanted;
-		output_opener *open;
-	} kinds[OUTPUT_LIMIT] = {
-		{ options->record, record_open },   { options->csv, csv_open },
-		{ options->json, json_open },	    { options->text, text_open },
-		{ options->listen, exporter_open }, { options->screen, screen_open },
-	};
-
-	for (int i = 0; i < OUTPUT_LIMIT; i++) {
-		if (!kinds[i].wanted)
-			continue;
-		session->outputs[session->n_outputs] = kinds[i].open(session, error);
-		if (!session->outputs[session->n_outputs])
-			return -1;
-		session->n_outputs++;
-	}
+	if (!output)
+		return -1;
+	session->outputs[session->n_outputs++] = output;
+	session->outlets.several = session->n_outputs > 1;
 	return 0;
+}
+
+int session_open_outputs(struct session *session, struct pcmtop_error *error)
+{
+	const struct selection *selection = &session->selection;
+	const struct options *options = session->options;
+	struct outlets *outlets = &session->outlets;
+
+	if (options->record && add_output(session, record_open(session, error)))
+		return -1;
+	if (options->csv && add_output(session, csv_open(selection, outlets, options->csv_path, error)))
+		return -1;
+	if (options->json && add_output(session, json_open(selection, outlets, options->json_path, error)))
+		return -1;
+	if (options->text && add_output(session, text_open(selection, outlets, NULL, error)))
+		return -1;
+	if (options->listen && add_output(session, exporter_open(selection, outlets, options->listen, error)))
+		return -1;
+	/* The screen opens only if all else has, and the others have closed before it waits for its terminal.
+	 */
+	if (options->screen && add_output(session, screen_open(session, error)))
+		return -1;
+	outlets->screen_is_up = options->screen;
+	return 0;
+}
+
+void session_init(struct session *session, const struct options *options, struct host *host)
+{
+	*session = (struct session){ .options = options,
+				     .choices = options->choices,
+				     .host = host,
+				     .outlets.silent = options->silent };
+}
+
+int session_prepare(struct session *session, struct pcmtop_error *error)
+{
+	session->frame = frame_new(session->machine, session->plan);
+	session->before = snapshot_new(session->plan);
+	session->after = snapshot_new(session->plan);
+	if (!session->frame || !session->before || !session->after)
+		return error_no_memory(error);
+	session->sheet = frame_sheet(session->frame);
+	return selection_make(&session->selection, &session->choices, session->sheet, error);
+}
+
+void session_free_sheet(struct session *session)
+{
+	frame_free(session->frame);
+	free(session->before);
+	free(session->after);
 }
 
 static int open_loop(struct session *session, struct pcmtop_error *error)
@@ -209,10 +199,11 @@ static int open_loop(struct session *session, struct pcmtop_error *error)
 		return error_no_memory(error);
 	event_config_set_flag(config, EVENT_BASE_FLAG_NOLOCK | EVENT_BASE_FLAG_IGNORE_ENV |
 					      EVENT_BASE_FLAG_NO_CACHE_TIME);
-	session->loop = event_base_new_with_config(config);
+	session->outlets.loop = event_base_new_with_config(config);
 	event_config_free(config);
-	return session->loop ? 0 :
-			       error_set(error, errno, "cannot start the event loop: %s", strerror(errno));
+	return session->outlets.loop ?
+		       0 :
+		       error_set(error, errno, "cannot start the event loop: %s", strerror(errno));
 }
 
 /* An only output may wait for its reader, and gets one long sample. A replay can always wait. */
@@ -222,11 +213,12 @@ static int prepare_queues(struct session *session, bool replays, struct pcmtop_e
 	int outputs = options->record + options->csv + options->json + options->text + options->screen;
 	struct stat file;
 
-	session->queues = !replays && (outputs > 1 || options->listen);
-	if (!session->queues || fstat(STDERR_FILENO, &file) != 0 || !stream_suits(STDERR_FILENO, &file))
+	session->outlets.queues = !replays && (outputs > 1 || options->listen);
+	if (!session->outlets.queues || fstat(STDERR_FILENO, &file) != 0 ||
+	    !stream_suits(STDERR_FILENO, &file))
 		return 0;
-	session->notes = stream_open(session, STDERR_FILENO, &file, "stderr", error);
-	return session->notes ? 0 : -1;
+	session->outlets.notes = stream_open(&session->outlets, STDERR_FILENO, &file, "stderr", error);
+	return session->outlets.notes ? 0 : -1;
 }
 
 static int start(struct session *session, struct event **signal_event, struct pcmtop_error *error)
@@ -246,14 +238,11 @@ static int start(struct session *session, struct event **signal_event, struct pc
 	if (open_loop(session, error) || prepare_queues(session, replays, error) ||
 	    (replays ? playback_open(session, error) : live_open(session, error)))
 		return -1;
-	*signal_event = event_new(session->loop, wake, EV_READ | EV_PERSIST, on_signal, session);
-	session->frame = frame_new(session->machine, session->plan);
-	session->before = snapshot_new(session->plan);
-	session->after = snapshot_new(session->plan);
-	if (!*signal_event || event_add(*signal_event, NULL) || !session->frame || !session->before ||
-	    !session->after)
+	*signal_event = event_new(session->outlets.loop, wake, EV_READ | EV_PERSIST, on_signal, session);
+	if (!*signal_event || event_add(*signal_event, NULL))
 		return error_no_memory(error);
-	if (wants_check(session, error) || open_outputs(session, error))
+	if (session_prepare(session, error) || wants_check(session, error) ||
+	    session_open_outputs(session, error))
 		return -1;
 	if (signals_stop_requested()) {
 		command_cancel(&session->command);
@@ -271,35 +260,35 @@ static void release(struct session *session, struct event *signal_event)
 		if (session->outputs[i]->close(session->outputs[i], &error))
 			session_fail(session, &error);
 	session->n_outputs = 0;
-	frame_free(session->frame);
-	free(session->before);
-	free(session->after);
+	session->outlets.screen_is_up = false;
+	session_free_sheet(session);
 	live_close(session->live);
 	playback_close(session->playback);
-	streams_close(session);
+	streams_close(&session->outlets);
 	if (signal_event)
 		event_free(signal_event);
-	if (session->loop)
-		event_base_free(session->loop);
+	if (session->outlets.loop)
+		event_base_free(session->outlets.loop);
 }
 
 int session_run(const struct options *options, struct host *host)
 {
-	struct session session = { .options = options, .host = host };
+	struct session session;
 	struct event *signal_event = NULL;
 	struct pcmtop_error error;
 	bool command_failed = false;
 
+	session_init(&session, options, host);
 	if (start(&session, &signal_event, &error)) {
 		command_failed = session.command.status != 0;
 		command_cancel(&session.command);
 		session_fail(&session, &error);
 	}
-	if (!session.stopped || session.command.pid)
-		event_base_dispatch(session.loop);
+	if (!session_has_stopped(&session) || session.command.pid)
+		event_base_dispatch(session.outlets.loop);
 	release(&session, signal_event);
 	if (session.farewell[0])
-		session_note(&session, "%s", session.farewell);
+		outlets_note(&session.outlets, "%s", session.farewell);
 	if (session.failed && options->screen)
 		program_complain(&session.error);
 	if (session.failed && !command_failed)

@@ -1,27 +1,25 @@
-/* One run of the monitor: a live or recorded feed of snapshots, turned into frames and handed to the outputs.
+/*
+ * One run of the monitor. Snapshots come from the live machine (live.c) or from a recording (playback.c). The
+ * session turns each pair into a sheet, and hands that to the outputs.
  */
 #ifndef PCMTOP_APP_SESSION_H
 #define PCMTOP_APP_SESSION_H
 
-#include <sys/stat.h>
-
 #include "app/command.h"
 #include "app/options.h"
-#include "output/output.h"
+#include "frame/frame.h"
+#include "io/outlets.h"
+#include "present/output.h"
 #include "source/sampler.h"
-
-#define OUTPUT_LIMIT 6
-
-struct event_base;
 
 struct session {
 	const struct options *options;
+	struct choices choices; /* the options', with what a replay takes from its recording */
 	struct host *host;
-	struct event_base
-		*loop; /* libevent's. Feeds and outputs add their own events, and free them on closing. */
+	struct outlets outlets;
 	struct command command;
 
-	/* The feed sets these up, and owns them. */
+	/* live_open or playback_open sets these up, and owns them. */
 	const struct machine *machine;
 	const struct plan *plan;
 	struct live *live; /* NULL in a replay */
@@ -29,49 +27,59 @@ struct session {
 	struct playback *playback; /* NULL when live */
 	struct tracking *tracking; /* NULL unless tasks are being followed */
 
+	/* From session_prepare on */
 	struct frame *frame;
+	struct sheet *sheet;
+	struct selection selection;
 	struct snapshot *before, *after;
 	uint64_t samples;
 
-	int n_outputs, n_files;
+	int n_outputs;
 	struct output *outputs[OUTPUT_LIMIT];
 	bool ended[OUTPUT_LIMIT]; /* its reader has left */
-	struct stat files[OUTPUT_LIMIT + 1];
 
-	bool queues; /* a slow reader may not hold up the loop, since another output depends on it */
-	struct stream *streams; /* a list */
-	struct stream *notes; /* stderr, if it is one of them */
-
-	bool stopped, failed;
+	bool failed;
 	bool told_of_unseen_work;
 	struct pcmtop_error error;
 	char farewell[256]; /* a note for stderr, printed after the screen has closed */
 };
 
-/* Returns the exit status. */
+/* Does all of the below in order, and returns the exit status. */
 int session_run(const struct options *options, struct host *host);
 
-/* For feeds: `before` holds the first snapshot. */
+void session_init(struct session *session, const struct options *options, struct host *host);
+
+/* Once it has a machine and a plan: makes the sheet, the selection and the snapshots. Free them whatever the
+ * result. */
+int session_prepare(struct session *session, struct pcmtop_error *error);
+void session_free_sheet(struct session *session);
+
+/* Opens those that the options ask for. */
+int session_open_outputs(struct session *session, struct pcmtop_error *error);
+
+/* `before` holds the first snapshot. */
 int session_begin(struct session *session, struct pcmtop_error *error);
 
-/* For feeds: `after` holds the next snapshot. It goes to every output, and then becomes `before`. */
-void session_deliver(struct session *session, const struct task_table *tasks);
+/* `after` holds the next snapshot. This fills the sheet. */
+void session_compute(struct session *session);
+
+/* The sheet goes to every output, and `after` becomes `before`. */
+void session_deliver(struct session *session);
 
 /* No more samples. The loop ends when the present callback returns, or when the command has. */
 void session_stop(struct session *session);
+
+static inline bool session_has_stopped(const struct session *session)
+{
+	return session->outlets.stopped;
+}
 
 /* For a user who ends the run: a live one first delivers what there is of the present interval. */
 void session_finish(struct session *session);
 void session_fail(struct session *session, const struct pcmtop_error *error);
 
-/* Refuses a file or pipe that the run already reads or writes under some name. */
-int session_claim_file(struct session *session, const struct stat *file, const char *name,
-		       struct pcmtop_error *error);
-
-/* A line on stderr, unless -silent was given or the screen is up. */
-void session_note(const struct session *session, const char *format, ...) PRINTF_LIKE(2);
-
-/* The same for lost data, which -silent does not hide. */
-void session_warn(const struct session *session, const char *format, ...) PRINTF_LIKE(2);
+/* The two outputs that need more of the run than its sheets. NULL with an error. */
+struct output *record_open(struct session *session, struct pcmtop_error *error);
+struct output *screen_open(struct session *session, struct pcmtop_error *error);
 
 #endif

@@ -4,6 +4,9 @@
 
 #include "pcmtop.h"
 
+/* An error with this code is the user's, and ends in status 2. It is no errno value. */
+#define ERROR_USAGE 0x10000
+
 /* For what runs for every group or cell of every sample: its calls within the file are inlined. */
 #define HOT __attribute__((hot, flatten))
 

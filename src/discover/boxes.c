@@ -45,7 +45,7 @@ static int place_of(const struct catalog *catalog, const struct offer *offer,
 	if (offer->scope < CPU_SCOPES)
 		return catalog->machine->cpus[cpu].in[offer->scope];
 	if (numbering->unit->renumber)
-		return sites_in_socket(catalog, offer, -1, cpu) * offer->channels_per_site;
+		return sites_in_socket(catalog, offer, -1, cpu) * offer->places_per_site;
 	/* A second die's boxes follow the first's. */
 	return (int)(box_number(catalog, numbering->unit, box) +
 		     sites_in_socket(catalog, offer, box, cpu) * numbering->boxes);
@@ -153,8 +153,8 @@ static void offer_unit(struct catalog *catalog, const struct uncore_unit *unit)
 	offer->saturates = unit->saturates;
 	offer->unlimited = unit->counters == 0;
 	if (unit->fabric_channels)
-		offer->channels_per_site = unit->fabric_channels;
-	for (int channel = 0; channel < offer->channels_per_site; channel++)
+		offer->places_per_site = unit->fabric_channels;
+	for (int channel = 0; channel < offer->places_per_site; channel++)
 		for (int list = 0; list < UNIT_RECIPE_LISTS; list++)
 			offer_recipes(catalog, offer, catalog->machine->pmus[numbering.first_box].name,
 				      unit->recipes[list], channel);

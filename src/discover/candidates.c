@@ -102,7 +102,7 @@ static int resolve_alone(const struct resolver *resolver, const struct event *ev
 			return twin;
 	}
 	TEXT_COPY(resolved.counted.name, event->name);
-	if (resolver->offer->channels_per_site > 1)
+	if (resolver->offer->places_per_site > 1)
 		move_to_channel(&resolved.counted, event->name, resolver->channel);
 	if (event->kind != EVENT_RAW) {
 		int known = find_alias(resolver->offer, event->name);

@@ -8,13 +8,6 @@
 #include "base/text.h"
 #include "pmu/processor.h"
 
-bool catalog_measures(const struct catalog *catalog, int cpu)
-{
-	const struct idlist *cpus = catalog->request->cpus;
-
-	return !cpus || idlist_has(cpus, catalog->machine->ids[SCOPE_CPU][cpu]);
-}
-
 struct offer *catalog_add_offer(struct catalog *catalog, enum source source, const char *pmu,
 				enum scope scope)
 {
@@ -29,7 +22,7 @@ struct offer *catalog_add_offer(struct catalog *catalog, enum source source, con
 		.kind = -1,
 		.tier = catalog->n_offers,
 		.unlimited = true,
-		.channels_per_site = 1,
+		.places_per_site = 1,
 	};
 	TEXT_COPY(offer->pmu, pmu);
 	return offer;
@@ -210,7 +203,7 @@ static enum reason default_reason(const struct catalog *catalog, enum metric_id 
 {
 	const struct machine *machine = catalog->machine;
 
-	if (id >= METRIC_NAMED)
+	if ((int)id >= n_built_in_metrics)
 		return catalog->access.machine_errno ? REASON_DENIED : REASON_NOT_MEASURED;
 	if (id == METRIC_CPU_SHARE)
 		return catalog->request->target.kind == TARGET_MACHINE ? REASON_TASKS_ONLY : REASON_DENIED;
@@ -254,7 +247,7 @@ int catalog_build(struct catalog *catalog, struct pcmtop_error *error)
 	offer_powercap(catalog);
 	offer_other_pmus(catalog);
 	offer_sensors(catalog);
-	for (enum metric_id id = METRIC_NONE + 1; id < METRIC_LIMIT; id++)
+	for (enum metric_id id = METRIC_FIRST; id < METRIC_LIMIT; id++)
 		if (!catalog->absent[id])
 			catalog->absent[id] = (uint8_t)default_reason(catalog, id);
 	return catalog->failed ? error_no_memory(error) : 0;
@@ -268,9 +261,11 @@ void catalog_free(struct catalog *catalog)
 		free(catalog->offers[i].sites);
 	}
 	free(catalog->offers);
-	free(catalog->sensors.sensors);
+	if (catalog->sensors)
+		free(catalog->sensors->sensors);
+	free(catalog->sensors);
 	catalog->offers = NULL;
 	catalog->n_offers = 0;
-	catalog->sensors = (struct sensor_map){ 0 };
+	catalog->sensors = NULL;
 	memset(catalog->absent, 0, sizeof catalog->absent);
 }

@@ -1,6 +1,7 @@
 #include "discover/event_name.h"
 
 #include <errno.h>
+#include <linux/perf_event.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>

@@ -11,6 +11,7 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "discover/event_name.h"
+#include "discover/sysfs_pmu.h"
 #include "model/reason.h"
 #include "pmu/processor.h"
 
@@ -345,14 +346,18 @@ static int read_text(struct reading *reading)
 /* A column may not take the name of a metric, or of another member of the JSON. */
 static bool is_reserved(const char *key)
 {
-	static const char *const members[] = { "cpu",	    "socket",	"core",	    "type",
-					       "channel",   "channels", "link",	    "links",
-					       "estimated", "partial",	"coverage", "missing" };
+	static const char *const members[] = { "estimated", "partial", "coverage", "missing" };
 	enum metric_id id = metric_find(key);
 
 	for (int i = 0; i < ARRAY_SIZE(members); i++)
 		if (strcasecmp(key, members[i]) == 0)
 			return true;
+	for (const struct scope_type *type = scope_types; type < scope_types + n_scope_types; type++) {
+		if (type != &scope_types[SCOPE_SYSTEM] && strcasecmp(key, type->label) == 0)
+			return true;
+		if (type->kind == PARTS_OF_A_SOCKET && strcasecmp(key, type->list) == 0)
+			return true;
+	}
 	return id && strcasecmp(key, metrics[id].key) == 0;
 }
 
@@ -378,14 +383,20 @@ static int check_column(const struct reading *reading)
 int named_add(struct host *host, const struct machine *machine, const char *text, struct request *request,
 	      struct pcmtop_error *error)
 {
-	struct reading reading = { host,	 machine, request,	   error, request->n_named,
-				   METRIC_NAMED, "",	  { .n_masks = 0 } };
+	struct reading reading = {
+		.host = host,
+		.machine = machine,
+		.request = request,
+		.error = error,
+		.earlier = request->n_named,
+		.column = n_built_in_metrics,
+	};
 	struct pcmtop_error inner = { 0 };
 	char copy[EVENT_NAME_SIZE];
 
 	if (request->n_named)
 		reading.column = request->named[request->n_named - 1].column + 1;
-	if (reading.column == METRIC_LIMIT)
+	if ((int)reading.column == n_built_in_metrics + NAMED_LIMIT)
 		return error_set(error, EINVAL, "at most %d events can be added", NAMED_LIMIT);
 	if (!TEXT_COPY(copy, text))
 		return error_set(error, EINVAL, "the event '%.40s...' is longer than %d characters", text,

@@ -2,6 +2,7 @@
 #ifndef PCMTOP_DISCOVER_NAMED_H
 #define PCMTOP_DISCOVER_NAMED_H
 
+#include "host/host.h"
 #include "model/request.h"
 
 /* Adds a column to the request. The error's code is EINVAL when the fault is in the text. */

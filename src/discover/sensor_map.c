@@ -18,7 +18,7 @@ static void collect(void *context, const struct sensor *sensor)
 	struct placed_sensor *entry = ARRAY_APPEND(map->sensors, map->count);
 
 	if (entry)
-		*entry = (struct placed_sensor){ .sensor = *sensor, .scope = SCOPE_COUNT };
+		*entry = (struct placed_sensor){ .sensor = *sensor, .scope = SCOPE_NONE };
 }
 
 static void place(const struct machine *machine, struct placed_sensor *entry, int socket, int die,

@@ -2,12 +2,12 @@
 #ifndef PCMTOP_DISCOVER_SENSOR_MAP_H
 #define PCMTOP_DISCOVER_SENSOR_MAP_H
 
+#include "host/host.h"
 #include "model/machine.h"
 
 struct placed_sensor {
 	struct sensor sensor;
-	enum scope
-		scope; /* SCOPE_SOCKET; SCOPE_CPU for a core; SCOPE_COUNT for a sensor that we do not use */
+	enum scope scope; /* SCOPE_SOCKET; SCOPE_CPU for a core; SCOPE_NONE for a sensor that we do not use */
 	int cpu; /* the first of the core or package, which reading it interrupts */
 };
 

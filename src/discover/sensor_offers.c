@@ -1,4 +1,6 @@
 /* Offers for temperature sensors. */
+#include <stdlib.h>
+
 #include "discover/catalog.h"
 
 static void offer_sensors_of(struct catalog *catalog, enum scope scope)
@@ -15,8 +17,8 @@ static void offer_sensors_of(struct catalog *catalog, enum scope scope)
 	if (!offer)
 		return;
 	offer->tier = -1;
-	for (int i = 0; i < catalog->sensors.count; i++) {
-		struct placed_sensor *entry = &catalog->sensors.sensors[i];
+	for (int i = 0; i < catalog->sensors->count; i++) {
+		struct placed_sensor *entry = &catalog->sensors->sensors[i];
 
 		if (entry->scope != scope)
 			continue;
@@ -39,7 +41,12 @@ void offer_sensors(struct catalog *catalog)
 	if (!catalog->want[METRIC_CELSIUS] && !catalog->want[METRIC_HEADROOM])
 		return;
 	catalog->absent[METRIC_CELSIUS] = catalog->absent[METRIC_HEADROOM] = REASON_NO_SENSOR;
-	catalog->sensors = sensor_map_find(catalog->host, catalog->machine);
+	catalog->sensors = malloc(sizeof *catalog->sensors);
+	if (!catalog->sensors) {
+		catalog->failed = true;
+		return;
+	}
+	*catalog->sensors = sensor_map_find(catalog->host, catalog->machine);
 	offer_sensors_of(catalog, SCOPE_SOCKET);
 	offer_sensors_of(catalog, SCOPE_CPU);
 }

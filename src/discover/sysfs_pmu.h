@@ -2,10 +2,10 @@
 #ifndef PCMTOP_DISCOVER_SYSFS_PMU_H
 #define PCMTOP_DISCOVER_SYSFS_PMU_H
 
+#include "host/host.h"
 #include "model/machine.h"
 
 #define PMU_FOLDER "/sys/bus/event_source/devices"
-#define CONFIG_WORDS 3
 #define TERMS_SIZE 256
 
 struct encoding {

@@ -5,7 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "app/options.h"
 #include "base/text.h"
 
 #define LOOPBACK "127.0.0.1"

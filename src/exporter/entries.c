@@ -9,11 +9,11 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "config.h"
-#include "exporter/ledger.h"
 #include "exporter/naming.h"
-#include "output/json.h"
+#include "exporter/series.h"
 #include "present/selection.h"
 #include "present/target_label.h"
 
@@ -26,22 +26,9 @@ static const enum metric_id defaults[] = {
 	METRIC_PACKAGE_WATTS, METRIC_DRAM_WATTS,  METRIC_CELSIUS,      METRIC_NONE,
 };
 
-static const struct level {
-	enum scope scope;
-	const char *prefix;
-} levels[] = {
-	{ SCOPE_SOCKET, "pcmtop_" },
-	{ SCOPE_KIND, "pcmtop_per_type_" },
-	{ SCOPE_CORE, "pcmtop_per_core_" },
-	{ SCOPE_CPU, "pcmtop_per_cpu_" },
-	{ SCOPE_CHANNEL, "pcmtop_per_channel_" },
-	{ SCOPE_LINK, "pcmtop_per_link_" },
-};
-
 struct lister {
-	struct ledger *ledger;
-	const struct options *options;
-	const struct frame *frame;
+	struct series_set *set;
+	const struct selection *selection;
 	const struct machine *machine;
 	const struct plan *plan;
 	struct metric_set chosen;
@@ -58,7 +45,7 @@ static struct span span_since(const struct buffer *text, size_t start)
 /* Naming the present family again continues it. */
 static void begin_family(struct lister *lister, const char *name, bool is_gauge, const char *help)
 {
-	struct buffer *text = &lister->ledger->text;
+	struct buffer *text = &lister->set->text;
 	size_t start = text->length;
 
 	if (strcmp(buffer_string(&lister->family), name) == 0)
@@ -71,16 +58,16 @@ static void begin_family(struct lister *lister, const char *name, bool is_gauge,
 
 static size_t begin_series(struct lister *lister)
 {
-	size_t start = lister->ledger->text.length;
+	size_t start = lister->set->text.length;
 
-	buffer_printf(&lister->ledger->text, "%s{", buffer_string(&lister->family));
+	buffer_printf(&lister->set->text, "%s{", buffer_string(&lister->family));
 	return start;
 }
 
 /* Once control characters are gone, Prometheus quotes as JSON does. */
 static void put_label(struct lister *lister, const char *name, const char *value)
 {
-	struct buffer *text = &lister->ledger->text;
+	struct buffer *text = &lister->set->text;
 	char printable[LABEL_SIZE];
 
 	if (!*value || text->failed)
@@ -101,45 +88,33 @@ static void put_number(struct lister *lister, const char *name, int number)
 
 static void end_series(struct lister *lister, size_t start, struct entry entry)
 {
-	struct ledger *ledger = lister->ledger;
-	struct entry *added = ledger->text.failed ? NULL : ARRAY_APPEND(ledger->entries, ledger->count);
+	struct series_set *set = lister->set;
+	struct entry *added = set->text.failed ? NULL : ARRAY_APPEND(set->entries, set->count);
 
 	if (!added) {
 		lister->failed = true;
 		return;
 	}
-	if (ledger->text.bytes[ledger->text.length - 1] == '{')
-		ledger->text.length--;
+	if (set->text.bytes[set->text.length - 1] == '{')
+		set->text.length--;
 	else
-		buffer_char(&ledger->text, '}');
-	buffer_char(&ledger->text, ' ');
+		buffer_char(&set->text, '}');
+	buffer_char(&set->text, ' ');
 	entry.heading = lister->heading;
-	entry.name = span_since(&ledger->text, start);
+	entry.name = span_since(&set->text, start);
 	*added = entry;
 }
 
-static void put_place(struct lister *lister, enum scope scope, int index)
+/* From the outermost place inwards, and then what is not a number. */
+static void put_place(struct lister *lister, const struct place *place)
 {
-	const struct machine *machine = lister->machine;
-	int first = scope < CPU_SCOPES ? frame_first_cpu(lister->frame, scope, index) : -1;
-	const int *in = first < 0 ? NULL : machine->cpus[first].in;
-
-	if (scope == SCOPE_SOCKET)
-		put_number(lister, "socket", index);
-	if (scope >= CPU_SCOPES) {
-		const struct port *ports = scope == SCOPE_LINK ? lister->plan->links : lister->plan->channels;
-
-		put_number(lister, "socket", ports[index].socket);
-		put_number(lister, scope == SCOPE_LINK ? "link" : "channel", ports[index].number);
-	}
-	if (in && scope >= SCOPE_CORE) {
-		put_number(lister, "socket", in[SCOPE_SOCKET]);
-		put_number(lister, "core", machine_number(machine, SCOPE_CORE, in[SCOPE_CORE]));
-	}
-	if (scope == SCOPE_CPU)
-		put_number(lister, "cpu", machine_number(machine, scope, index));
-	if (in && scope >= SCOPE_KIND && machine->count[SCOPE_KIND] > 1 && in[SCOPE_KIND] >= 0)
-		put_label(lister, "type", machine->kinds[in[SCOPE_KIND]].label);
+	FOR_EACH_SCOPE(scope, lister->plan)
+		FOR_EACH_IN(label, &place->labels[0], place->n_labels)
+			if (label->scope == scope && label->kind == LABEL_NUMBER)
+				put_number(lister, label->key, label->number);
+	FOR_EACH_IN(label, &place->labels[0], place->n_labels)
+		if (label->kind == LABEL_TEXT)
+			put_label(lister, label->key, label->text);
 }
 
 /* Only what is the target's own carries its name; bandwidth stays the machine's. */
@@ -155,41 +130,50 @@ static void put_target(struct lister *lister, enum metric_id id)
 		put_number(lister, "pid", target->pid);
 }
 
-static bool shows(const struct lister *lister, enum scope scope, int index)
+/* Series cost their server dearly, so the finer places have them only on request. */
+static bool is_requested(const struct selection *selection, enum scope scope)
 {
-	const struct options *options = lister->options;
-	bool wants_cpus =
-		options->all || options->has_shown_cpus || (options->hide_sockets && options->hide_system);
+	const struct choices *choices = selection->choices;
+	const struct scope_type *type = &selection->plan->scopes[scope];
 
-	if ((scope == SCOPE_CPU && !wants_cpus) || (scope == SCOPE_LINK && !options->all) ||
-	    (scope == SCOPE_CHANNEL && !options->all && !options->memory))
-		return false;
-	return selection_shows(options, lister->machine, lister->plan, scope, index);
-}
-
-/* A core stands in for its CPUs where the processor cannot tell them apart. */
-static bool stands_in(const struct lister *lister, int core, enum metric_id id)
-{
-	for (int cpu = frame_first_cpu(lister->frame, SCOPE_CORE, core); cpu >= 0;
-	     cpu = frame_next_cpu(lister->frame, SCOPE_CORE, cpu))
-		if (shows(lister, SCOPE_CPU, cpu) && !frame_offers(lister->frame, SCOPE_CPU, cpu, id))
-			return true;
+	if (scope == SCOPE_SYSTEM || scope == SCOPE_SOCKET || scope == SCOPE_KIND)
+		return true;
+	if (selection_groups_by(selection, scope))
+		return true;
+	if (scope == SCOPE_CPU || scope == SCOPE_CORE)
+		return choices->all || choices->has_shown_cpus ||
+		       (choices->hide_sockets && choices->hide_system);
+	if (type->kind == PARTS_OF_A_SOCKET)
+		return choices->all || (choices->memory && type->is_memory);
 	return false;
 }
 
-static unsigned exported(const struct lister *lister, enum scope scope, int index, enum metric_id id)
+/* As sheet_offers, but 0 for a figure that gets no series. */
+static unsigned exported(const struct lister *lister, const struct place *place, enum metric_id id)
 {
-	bool shown = scope == SCOPE_CORE ? stands_in(lister, index, id) : shows(lister, scope, index);
+	const struct selection *selection = lister->selection;
 
-	return shown ? frame_offers(lister->frame, scope, index, id) : 0;
+	if (!selection_shows(selection, place) || !selection_has_column_at(selection, place->scope, id))
+		return 0;
+	return sheet_offers(selection->sheet, place, id);
 }
 
-static enum scope scope_at(const struct lister *lister, const struct level *level, enum metric_id id)
+/* The main families have a series for each socket, or else one for the system. */
+static enum scope scope_at(const struct lister *lister, enum scope level, enum metric_id id)
 {
-	for (int socket = 0; socket < lister->machine->count[SCOPE_SOCKET]; socket++)
-		if (level->scope == SCOPE_SOCKET && exported(lister, SCOPE_SOCKET, socket, id))
+	if (level != SCOPE_SOCKET)
+		return level;
+	FOR_EACH_PLACE(socket, lister->plan, SCOPE_SOCKET)
+		if (exported(lister, socket, id))
 			return SCOPE_SOCKET;
-	return level->scope == SCOPE_SOCKET ? SCOPE_SYSTEM : level->scope;
+	return SCOPE_SYSTEM;
+}
+
+static enum entry_kind kind_of(const struct metric *metric, enum side side)
+{
+	if (side == SIDE_DENOMINATOR)
+		return ENTRY_DENOMINATOR;
+	return naming_is_gauge(metric) ? ENTRY_GAUGE : ENTRY_NUMERATOR;
 }
 
 /* A raw code given to -e has no unit, so its PMU tells: power, or AMD's power_core. */
@@ -201,23 +185,21 @@ static bool is_energy(const struct plan *plan, enum metric_id id)
 }
 
 /* `key_label` names the label that tells the metrics of a shared family apart, or is NULL. */
-static void list_places(struct lister *lister, const struct level *level, enum metric_id id, enum side side,
+static void list_places(struct lister *lister, enum scope level, enum metric_id id, enum side side,
 			const char *key_label)
 {
 	const struct metric *metric = plan_metric(lister->plan, id);
+	enum scope scope = scope_at(lister, level, id);
 	struct entry entry = {
-		.kind = side == SIDE_DENOMINATOR ? ENTRY_DENOMINATOR :
-			naming_is_gauge(metric)	 ? ENTRY_GAUGE :
-						   ENTRY_NUMERATOR,
-		.scope = scope_at(lister, level, id),
+		.kind = kind_of(metric, side),
 		.id = id,
 		.scale = naming_scale(lister->plan, id, side),
 		.is_energy = is_energy(lister->plan, id),
 		.counts_as_figure = side == SIDE_NUMERATOR,
 	};
 
-	for (; entry.index < plan_places(lister->plan, lister->machine, entry.scope); entry.index++) {
-		unsigned marks = exported(lister, entry.scope, entry.index, id);
+	FOR_EACH_PLACE(place, lister->plan, scope) {
+		unsigned marks = exported(lister, place, id);
 		size_t start;
 
 		if (!marks)
@@ -225,21 +207,24 @@ static void list_places(struct lister *lister, const struct level *level, enum m
 		start = begin_series(lister);
 		if (key_label)
 			put_label(lister, key_label, metric->key);
-		put_place(lister, entry.scope, entry.index);
+		entry.place = place;
+		put_place(lister, place);
 		put_target(lister, id);
 		put_label(lister, "estimated", marks & MARK_ESTIMATED ? "true" : "");
 		end_series(lister, start, entry);
 	}
 }
 
-static struct buffer *start_name(struct lister *lister, const struct level *level)
+static struct buffer *start_name(struct lister *lister, enum scope level)
 {
 	lister->next_family.length = 0;
-	buffer_text(&lister->next_family, level->prefix);
+	buffer_text(&lister->next_family, "pcmtop_");
+	if (level != SCOPE_SOCKET)
+		buffer_printf(&lister->next_family, "per_%s_", lister->plan->scopes[level].label);
 	return &lister->next_family;
 }
 
-static void list_side(struct lister *lister, const struct level *level, enum metric_id id, enum side side)
+static void list_side(struct lister *lister, enum scope level, enum metric_id id, enum side side)
 {
 	struct buffer *name = start_name(lister, level);
 
@@ -248,24 +233,29 @@ static void list_side(struct lister *lister, const struct level *level, enum met
 	naming_help(&lister->help, lister->plan, id, side);
 	begin_family(lister, buffer_string(name), naming_is_gauge(plan_metric(lister->plan, id)),
 		     buffer_string(&lister->help));
-	list_places(lister, level, id, side, id >= METRIC_NAMED ? "event" : NULL);
+	list_places(lister, level, id, side, plan_metric(lister->plan, id)->is_event ? "event" : NULL);
 }
 
-static void list_level(struct lister *lister, const struct level *level)
+static void list_level(struct lister *lister, enum scope level)
 {
 	const struct plan *plan = lister->plan;
 	struct buffer *name;
 
-	FOR_EACH_BUILT_IN(id) {
-		if (lister->chosen.has[id])
-			list_side(lister, level, id, SIDE_NUMERATOR);
-		if (lister->chosen.has[id] && metrics[id].combine == COMBINE_RATIO)
+	FOR_EACH_METRIC(id, plan) {
+		if (!lister->chosen.has[id] || plan_metric(plan, id)->is_event)
+			continue;
+		list_side(lister, level, id, SIDE_NUMERATOR);
+		if (plan_metric(plan, id)->combine == COMBINE_RATIO)
 			list_side(lister, level, id, SIDE_DENOMINATOR);
 	}
-	for (enum unit unit = 0; unit <= UNIT_CELSIUS; unit++)
-		for (int id = METRIC_NAMED; id < plan->n_metrics; id++)
-			if (lister->chosen.has[id] && plan_metric(plan, id)->unit == unit)
+	/* The user's events of one unit share a family. */
+	for (enum unit unit = 0; unit < UNIT_COUNT; unit++)
+		FOR_EACH_METRIC(id, plan) {
+			const struct metric *metric = plan_metric(plan, id);
+
+			if (lister->chosen.has[id] && metric->is_event && metric->unit == unit)
 				list_side(lister, level, id, SIDE_NUMERATOR);
+		}
 	name = start_name(lister, level);
 	buffer_text(name, "measured_seconds_total");
 	begin_family(lister, buffer_string(name), false,
@@ -277,19 +267,20 @@ static void list_level(struct lister *lister, const struct level *level)
 
 static void list_shortfalls(struct lister *lister)
 {
+	const struct place *system = plan_system(lister->plan);
+
 	begin_family(lister, "pcmtop_uncounted_seconds_total", false,
 		     "Its rate is the share of the host's figure that was scaled up, or is left out");
 	FOR_EACH_METRIC(id, lister->plan)
 		for (enum entry_kind kind = ENTRY_SCALED; kind <= ENTRY_PARTIAL; kind++) {
 			size_t start;
 
-			if (!lister->chosen.has[id] || !frame_offers(lister->frame, SCOPE_SYSTEM, 0, id))
+			if (!lister->chosen.has[id] || !sheet_offers(lister->selection->sheet, system, id))
 				continue;
 			start = begin_series(lister);
 			put_label(lister, "metric", plan_metric(lister->plan, id)->key);
 			put_label(lister, "state", kind == ENTRY_SCALED ? "scaled" : "partial");
-			end_series(lister, start,
-				   (struct entry){ .kind = kind, .scope = SCOPE_SYSTEM, .id = id });
+			end_series(lister, start, (struct entry){ .kind = kind, .place = system, .id = id });
 		}
 	begin_family(lister, "pcmtop_missing_figures", true, "Figures that have no series now, by reason");
 	for (enum reason reason = REASON_NONE + 1; reason < REASON_COUNT; reason++) {
@@ -299,7 +290,7 @@ static void list_shortfalls(struct lister *lister)
 			continue;
 		start = begin_series(lister);
 		put_label(lister, "reason", reason_key(reason));
-		end_series(lister, start, (struct entry){ .kind = ENTRY_MISSING, .index = (int)reason });
+		end_series(lister, start, (struct entry){ .kind = ENTRY_MISSING, .reason = reason });
 	}
 }
 
@@ -324,7 +315,7 @@ static void list_own(struct lister *lister)
 /* Prometheus refuses a series that comes twice. */
 static bool repeats_a_key(const struct plan *plan, enum metric_id id)
 {
-	for (enum metric_id earlier = METRIC_NONE + 1; earlier < id; earlier++)
+	for (enum metric_id earlier = METRIC_FIRST; earlier < id; earlier++)
 		if (strcmp(plan_metric(plan, earlier)->key, plan_metric(plan, id)->key) == 0)
 			return true;
 	return false;
@@ -333,53 +324,55 @@ static bool repeats_a_key(const struct plan *plan, enum metric_id id)
 static void choose_metrics(struct lister *lister)
 {
 	const struct plan *plan = lister->plan;
-	struct selection selection;
+	struct metric_list columns;
 
-	selection_make(&selection, lister->options, plan, defaults);
-	lister->chosen = selection.set;
-	if (lister->options->memory && !selection.chosen)
+	selection_columns(lister->selection, defaults, &columns);
+	lister->chosen = columns.set;
+	if (lister->selection->choices->memory && !lister->selection->chosen)
 		metric_set_add(&lister->chosen, selection_memory);
 	FOR_EACH_METRIC(id, plan) {
 		lister->chosen.has[id] &= !repeats_a_key(plan, id);
 		if (lister->chosen.has[id] && !plan_has(plan, id) && plan->want[id] == WANT_YES)
-			lister->ledger->never_measured[plan->absent[id]]++;
+			lister->set->never_measured[plan->absent[id]]++;
 	}
 }
 
-int ledger_open(struct ledger *ledger, const struct options *options, const struct frame *frame,
-		struct pcmtop_error *error)
+int series_open(struct series_set *set, const struct selection *selection, struct pcmtop_error *error)
 {
-	struct lister lister = { .ledger = ledger,
-				 .options = options,
-				 .frame = frame,
-				 .machine = frame_machine(frame),
-				 .plan = frame_plan(frame) };
+	struct lister lister = {
+		.set = set, .selection = selection, .machine = selection->machine, .plan = selection->plan
+	};
 
-	*ledger = (struct ledger){ 0 };
+	*set = (struct series_set){ 0 };
 	choose_metrics(&lister);
-	for (int i = 0; i < ARRAY_SIZE(levels); i++)
-		list_level(&lister, &levels[i]);
+	FOR_EACH_SCOPE(scope, selection->plan)
+		if (scope != SCOPE_SYSTEM && is_requested(selection, scope))
+			list_level(&lister, scope);
 	list_shortfalls(&lister);
 	list_own(&lister);
 	lister.failed |= lister.family.failed || lister.next_family.failed || lister.help.failed;
 	buffer_free(&lister.family);
 	buffer_free(&lister.next_family);
 	buffer_free(&lister.help);
-	ledger->values = malloc((size_t)ledger->count * sizeof *ledger->values);
-	if (!ledger->values || lister.failed || ledger->text.failed)
+	set->values = malloc((size_t)set->count * sizeof *set->values);
+	if (!set->values || lister.failed || set->text.failed)
 		return error_no_memory(error);
 	/* Until the first sample nothing is known of the figures. */
-	for (int i = 0; i < ledger->count; i++) {
-		enum entry_kind kind = ledger->entries[i].kind;
+	for (int i = 0; i < set->count; i++) {
+		enum entry_kind kind = set->entries[i].kind;
 
-		ledger->values[i] = kind == ENTRY_INFO ? 1.0 : kind == ENTRY_SAMPLES ? 0.0 : NAN;
+		set->values[i] = NAN;
+		if (kind == ENTRY_INFO)
+			set->values[i] = 1;
+		if (kind == ENTRY_SAMPLES)
+			set->values[i] = 0;
 	}
 	return 0;
 }
 
-void ledger_free(struct ledger *ledger)
+void series_free(struct series_set *set)
 {
-	buffer_free(&ledger->text);
-	free(ledger->entries);
-	free(ledger->values);
+	buffer_free(&set->text);
+	free(set->entries);
+	free(set->values);
 }

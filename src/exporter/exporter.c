@@ -1,4 +1,5 @@
-/* -listen: the output that Prometheus scrapes. */
+#include "exporter/exporter.h"
+
 #include "exporter/server.h"
 
 /* A client that comes at once waits for the first sample, unless the delay is longer than this. */
@@ -6,29 +7,29 @@
 
 struct exporter {
 	struct output output;
-	struct session *session;
+	struct outlets *outlets;
 	struct address address;
-	struct ledger ledger;
+	struct series_set set;
 	struct server *server;
 	bool has_sample;
 };
 
-static int begin(struct output *output, const struct snapshot *first, struct pcmtop_error *error)
+static int begin(struct output *output, const struct sheet *sheet, struct pcmtop_error *error)
 {
 	struct exporter *exporter = (struct exporter *)output;
 
-	(void)first, (void)error;
+	(void)sheet, (void)error;
 	server_start(exporter->server, FIRST_SAMPLE_MS);
-	session_note(exporter->session, "serving http://%s/metrics", exporter->address.text);
+	outlets_note(exporter->outlets, "serving http://%s/metrics", exporter->address.text);
 	return 0;
 }
 
-static int write_sample(struct output *output, const struct sample *sample, struct pcmtop_error *error)
+static int write_sample(struct output *output, const struct sheet *sheet, struct pcmtop_error *error)
 {
 	struct exporter *exporter = (struct exporter *)output;
 
 	(void)error;
-	ledger_add(&exporter->ledger, sample->frame);
+	series_add(&exporter->set, sheet);
 	if (!exporter->has_sample)
 		server_start(exporter->server, 0);
 	exporter->has_sample = true;
@@ -41,12 +42,13 @@ static int close_exporter(struct output *output, struct pcmtop_error *error)
 
 	(void)error;
 	server_close(exporter->server);
-	ledger_free(&exporter->ledger);
+	series_free(&exporter->set);
 	free(exporter);
 	return 0;
 }
 
-struct output *exporter_open(struct session *session, struct pcmtop_error *error)
+struct output *exporter_open(const struct selection *selection, struct outlets *outlets, const char *address,
+			     struct pcmtop_error *error)
 {
 	struct exporter *exporter = malloc(sizeof *exporter);
 
@@ -54,11 +56,13 @@ struct output *exporter_open(struct session *session, struct pcmtop_error *error
 		error_no_memory(error);
 		return NULL;
 	}
-	*exporter =
-		(struct exporter){ .output = { begin, write_sample, close_exporter }, .session = session };
-	if (address_parse(&exporter->address, session->options->listen, error) == 0 &&
-	    ledger_open(&exporter->ledger, session->options, session->frame, error) == 0)
-		exporter->server = server_open(session, &exporter->address, &exporter->ledger, error);
+	*exporter = (struct exporter){
+		.output = { .begin = begin, .write = write_sample, .close = close_exporter },
+		.outlets = outlets
+	};
+	if (address_parse(&exporter->address, address, error) == 0 &&
+	    series_open(&exporter->set, selection, error) == 0)
+		exporter->server = server_open(outlets, &exporter->address, &exporter->set, error);
 	if (exporter->server)
 		return &exporter->output;
 	close_exporter(&exporter->output, error);

@@ -5,11 +5,6 @@
 #include "base/buffer.h"
 #include "model/plan.h"
 
-enum side {
-	SIDE_NUMERATOR, /* all that a rate or a temperature has */
-	SIDE_DENOMINATOR,
-};
-
 /* Appends the name that follows "pcmtop_". The user's events of one unit share theirs. */
 void naming_name(struct buffer *out, const struct plan *plan, enum metric_id id, enum side side);
 void naming_help(struct buffer *out, const struct plan *plan, enum metric_id id, enum side side);
@@ -19,7 +14,7 @@ double naming_scale(const struct plan *plan, enum metric_id id, enum side side);
 
 static inline bool naming_is_gauge(const struct metric *metric)
 {
-	return metric->combine != COMBINE_RATIO && metric->combine != COMBINE_RATE;
+	return !combine_adds(metric->combine);
 }
 
 #endif

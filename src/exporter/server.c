@@ -36,8 +36,8 @@ struct client {
 };
 
 struct server {
-	struct session *session;
-	const struct ledger *ledger;
+	struct outlets *outlets;
+	const struct series_set *set;
 	struct evhttp *http;
 	struct evconnlistener *listener;
 	struct event *door; /* the timer that lets the next client in */
@@ -50,14 +50,6 @@ struct server {
 
 /* evhttp gives its own address to the listener's error callback, and has no room for ours. */
 static struct server *the_server;
-
-static int64_t now_ns(const struct server *server)
-{
-	struct clocks clocks;
-
-	server->session->host->now(server->session->host, &clocks);
-	return clocks.monotonic_ns;
-}
 
 static void set_timer(struct event *timer, int ms)
 {
@@ -107,7 +99,7 @@ static void send_slice(struct evhttp_connection *connection, void *context)
 	bool more;
 
 	(void)connection;
-	client->progress_ns = now_ns(server);
+	client->progress_ns = clock_now_ns(CLOCK_MONOTONIC);
 	server->slice.length = 0;
 	server->slice.failed = false;
 	more = page_write(client->page, &server->slice, SLICE_BYTES);
@@ -132,7 +124,7 @@ static struct client *client_of(struct server *server, const struct bufferevent 
 
 static void send_page(struct client *client, struct evhttp_request *request)
 {
-	client->page = page_new(client->server->ledger);
+	client->page = page_new(client->server->set);
 	if (!client->page) {
 		evhttp_send_error(request, HTTP_SERVUNAVAIL, NULL);
 		return;
@@ -189,7 +181,7 @@ static struct bufferevent *on_accept(struct event_base *loop, void *context)
 		return NULL;
 	bufferevent_incref(client->stream);
 	bufferevent_setwatermark(client->stream, EV_READ, 0, 2 * REQUEST_BYTES);
-	client->progress_ns = now_ns(server);
+	client->progress_ns = clock_now_ns(CLOCK_MONOTONIC);
 	set_timer(client->deadline, REQUEST_MS);
 	return client->stream;
 }
@@ -200,7 +192,7 @@ static void on_accept_error(struct evconnlistener *listener, void *http)
 
 	(void)listener, (void)http;
 	if (!server->complained)
-		session_note(server->session, "cannot accept a client: %s; sampling goes on (said only once)",
+		outlets_note(server->outlets, "cannot accept a client: %s; sampling goes on (said only once)",
 			     strerror(errno));
 	server->complained = server->starved = true;
 	server_start(server, BACK_OFF_MS);
@@ -208,7 +200,7 @@ static void on_accept_error(struct evconnlistener *listener, void *http)
 
 static void dismiss_stalest(struct server *server)
 {
-	int64_t oldest_ns = now_ns(server) - STALL_MS * NS_PER_MS;
+	int64_t oldest_ns = clock_now_ns(CLOCK_MONOTONIC) - STALL_MS * NS_PER_MS;
 	struct client *stalest = NULL;
 
 	for (struct client *client = server->clients; client < server->clients + server->limit; client++)
@@ -259,7 +251,7 @@ static int start_listening(struct server *server, const struct address *address,
 {
 	const unsigned flags =
 		LEV_OPT_REUSEABLE | LEV_OPT_CLOSE_ON_EXEC | LEV_OPT_CLOSE_ON_FREE | LEV_OPT_DISABLED;
-	struct event_base *loop = server->session->loop;
+	struct event_base *loop = server->outlets->loop;
 
 	server->listener =
 		evconnlistener_new_bind(loop, NULL, NULL, flags, BACKLOG, &address->any, address->size);
@@ -285,8 +277,8 @@ static int start_listening(struct server *server, const struct address *address,
 	return 0;
 }
 
-struct server *server_open(struct session *session, const struct address *address,
-			   const struct ledger *ledger, struct pcmtop_error *error)
+struct server *server_open(struct outlets *outlets, const struct address *address,
+			   const struct series_set *set, struct pcmtop_error *error)
 {
 	struct server *server = the_server = calloc(1, sizeof *server);
 
@@ -294,10 +286,10 @@ struct server *server_open(struct session *session, const struct address *addres
 		error_no_memory(error);
 		return NULL;
 	}
-	server->session = session;
-	server->ledger = ledger;
-	server->http = evhttp_new(session->loop);
-	server->door = evtimer_new(session->loop, on_door, server);
+	server->outlets = outlets;
+	server->set = set;
+	server->http = evhttp_new(outlets->loop);
+	server->door = evtimer_new(outlets->loop, on_door, server);
 	server->chunk = evbuffer_new();
 	if (!server->http || !server->door || !server->chunk)
 		error_no_memory(error);

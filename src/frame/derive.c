@@ -1,5 +1,5 @@
 /* Figures that need more than one group. */
-#include "frame/tally.h"
+#include "frame/state.h"
 
 /* The scheduler counts in steps of 10 ms, so a shorter busy time is too coarse to divide by. */
 #define LEAST_BUSY_S 0.05
@@ -7,56 +7,52 @@
 
 #define CYCLES_TO_L3 35 /* which a miss has spent before the L3 starts to time it */
 
-static bool is_derived(const struct frame *frame, enum metric_id id)
+/* For a place whose inputs are missing. Its totals lack it, unless it is a CPU that is offline. */
+static uint32_t parts_of(const struct frame *frame, const struct place *place)
 {
-	return frame->column_of[id] >= 0 && frame->columns[frame->column_of[id]].is_derived;
+	return place->scope != SCOPE_CPU || frame->machine->cpus[place->index].online;
 }
 
-static enum scope leaf_of(const struct frame *frame, enum metric_id id)
+static unsigned offer_of(const struct frame *frame, const struct column *column, const struct place *place)
 {
-	return frame->columns[frame->column_of[id]].leaf;
-}
+	if (column->id == METRIC_ACTIVE_GHZ) {
+		bool has_cycles =
+			frame_column(frame, METRIC_CYCLES) && frame_tally(frame, place, METRIC_CYCLES)->marks;
 
-static void offer_clock(struct frame *frame)
-{
-	enum scope leaf = leaf_of(frame, METRIC_ACTIVE_GHZ);
-
-	for (int index = 0; index < frame->machine->count[leaf]; index++) {
-		const struct tally *cycles = frame_tally(frame, leaf, index, METRIC_CYCLES);
-
-		if (cycles && cycles->marks)
-			frame_tally(frame, leaf, index, METRIC_ACTIVE_GHZ)->marks =
-				MARK_OFFERED | MARK_ESTIMATED;
+		return has_cycles ? MARK_OFFERED | MARK_ESTIMATED : 0;
 	}
+	if (!column->metric->is_remainder)
+		return 0;
+	if (place->scope == SCOPE_CPU && !frame->plan->measured[place->index])
+		return 0;
+	return MARK_OFFERED;
 }
 
 void derive_offers(struct frame *frame)
 {
-	if (is_derived(frame, METRIC_ACTIVE_GHZ))
-		offer_clock(frame);
-	for (int cpu = 0; frame->column_of[METRIC_C1] >= 0 && cpu < frame->machine->count[SCOPE_CPU]; cpu++)
-		if (frame->plan->measured[cpu])
-			frame_tally(frame, SCOPE_CPU, cpu, METRIC_C1)->marks = MARK_OFFERED;
-	for (int socket = 0;
-	     frame->column_of[METRIC_PACKAGE_C0] >= 0 && socket < frame->machine->count[SCOPE_SOCKET];
-	     socket++)
-		frame_tally(frame, SCOPE_SOCKET, socket, METRIC_PACKAGE_C0)->marks = MARK_OFFERED;
+	FOR_EACH_COLUMN(column, frame) {
+		if (!column->is_derived)
+			continue;
+		FOR_EACH_PLACE(place, frame->plan, column->leaf)
+			frame_tally(frame, place, column->id)->marks =
+				(uint8_t)offer_of(frame, column, place);
+	}
 }
 
 /* What is left of the time when the metric's inputs are taken away. */
-static void derive_remainder(struct frame *frame, enum scope scope, int index, enum metric_id id)
+static void derive_remainder(struct frame *frame, const struct place *place, const struct column *column)
 {
-	struct tally *rest = frame_tally(frame, scope, index, id);
+	struct tally *rest = frame_tally(frame, place, column->id);
 	uint64_t counted = WHOLE;
 	double left = 1;
 
-	for (const enum metric_id *input = metric_inputs(id); rest->marks && *input; input++) {
-		struct cell cell = frame_cell(frame, scope, index, *input);
+	for (const enum metric_id *input = column->metric->inputs; *input; input++) {
+		struct cell cell = sheet_cell(&frame->sheet, place, *input);
 
-		if (frame->column_of[*input] < 0)
+		if (!frame_column(frame, *input))
 			continue;
 		if (cell.missing) {
-			rest->parts = scope != SCOPE_CPU || frame->machine->cpus[index].online;
+			rest->parts = parts_of(frame, place);
 			rest->reason = cell.missing;
 			return;
 		}
@@ -65,28 +61,26 @@ static void derive_remainder(struct frame *frame, enum scope scope, int index, e
 		if (cell.coverage * WHOLE < (float)counted)
 			counted = (uint64_t)(cell.coverage * WHOLE);
 	}
-	if (rest->marks)
-		*rest = (struct tally){ left > 0 ? left * frame->seconds : 0,
-					frame->seconds,
-					counted,
-					1,
-					rest->marks,
-					REASON_NONE };
+	*rest = (struct tally){
+		.numerator = left > 0 ? left * frame->sheet.seconds : 0,
+		.denominator = frame->sheet.seconds,
+		.counted = counted,
+		.parts = 1,
+		.marks = rest->marks,
+	};
 }
 
 /* Cycles over busy time, where no event counts the time. */
-static void derive_clock(struct frame *frame, enum scope scope, int index)
+static void derive_clock(struct frame *frame, const struct place *place)
 {
-	struct tally *clock = frame_tally(frame, scope, index, METRIC_ACTIVE_GHZ);
-	struct cell cycles = frame_cell(frame, scope, index, METRIC_CYCLES);
-	struct cell busy = frame_cell(frame, scope, index, METRIC_UTIL);
-	double busy_s = scope == SCOPE_CPU ? busy.value * frame->seconds : busy.numerator;
+	struct tally *clock = frame_tally(frame, place, METRIC_ACTIVE_GHZ);
+	struct cell cycles = sheet_cell(&frame->sheet, place, METRIC_CYCLES);
+	struct cell busy = sheet_cell(&frame->sheet, place, METRIC_UTIL);
+	double busy_s = place->scope == SCOPE_CPU ? busy.value * frame->sheet.seconds : busy.numerator;
 	bool in_ticks = frame->plan->target.kind == TARGET_MACHINE;
 
-	if (!(clock->marks & MARK_OFFERED))
-		return;
 	if (cycles.missing || busy.missing) {
-		clock->parts = scope != SCOPE_CPU || frame->machine->cpus[index].online;
+		clock->parts = parts_of(frame, place);
 		clock->reason = cycles.missing ? cycles.missing : busy.missing;
 		return;
 	}
@@ -103,69 +97,67 @@ static void derive_clock(struct frame *frame, enum scope scope, int index)
 		tally_void(clock, REASON_IMPLAUSIBLE);
 }
 
-static double miss_cycles_of(const struct tally *latency)
+static void derive_column(struct frame *frame, const struct column *column)
 {
-	return latency->numerator > 0 && latency->denominator > 0 ?
-		       CYCLES_TO_L3 + latency->numerator / latency->denominator :
-		       0;
-}
-
-void derive_miss_cycles(struct frame *frame)
-{
-	int sockets = frame->machine->count[SCOPE_SOCKET];
-	struct tally system = { 0 };
-
-	for (int socket = 0; socket < sockets; socket++) {
-		const struct tally *latency = frame_tally(frame, SCOPE_SOCKET, socket, METRIC_MISS_LATENCY);
-
-		if (!latency)
-			return;
-		frame->miss_cycles[socket] = miss_cycles_of(latency);
-		tally_add(&system, latency, COMBINE_RATIO);
-	}
-	frame->miss_cycles[sockets] = miss_cycles_of(&system);
-}
-
-static void convert_latency(struct frame *frame, int socket, enum metric_id clock_id)
-{
-	struct tally *latency = frame_tally(frame, SCOPE_SOCKET, socket, METRIC_MISS_LATENCY);
-	struct cell clock = frame_cell(frame, SCOPE_SOCKET, socket, clock_id);
-
-	if (clock.value > 0)
-		latency->numerator /= clock.value;
-	else if (latency->counted)
-		tally_void(latency, clock.missing ? clock.missing : REASON_SILENT);
-}
-
-static void convert_latencies(struct frame *frame)
-{
-	unsigned flags = frame->columns[frame->column_of[METRIC_MISS_LATENCY]].flags;
-
-	for (int socket = 0; socket < frame->machine->count[SCOPE_SOCKET]; socket++) {
-		if (flags & RECIPE_UNCORE_CLOCKS)
-			convert_latency(frame, socket, METRIC_UNCORE_GHZ);
-		else if (flags & RECIPE_CORE_CLOCKS)
-			convert_latency(frame, socket, METRIC_ACTIVE_GHZ);
+	FOR_EACH_PLACE(place, frame->plan, column->leaf) {
+		if (!(frame_tally(frame, place, column->id)->marks & MARK_OFFERED))
+			continue;
+		if (column->metric->is_remainder)
+			derive_remainder(frame, place, column);
+		else
+			derive_clock(frame, place);
 	}
 }
 
 void derive_parts(struct frame *frame)
 {
-	const struct machine *machine = frame->machine;
+	FOR_EACH_COLUMN(column, frame)
+		if (column->is_derived)
+			derive_column(frame, column);
+}
 
-	if (is_derived(frame, METRIC_ACTIVE_GHZ))
-		for (int index = 0; index < machine->count[leaf_of(frame, METRIC_ACTIVE_GHZ)]; index++)
-			derive_clock(frame, leaf_of(frame, METRIC_ACTIVE_GHZ), index);
-	if (frame->column_of[METRIC_C1] >= 0)
-		for (int cpu = 0; cpu < machine->count[SCOPE_CPU]; cpu++)
-			derive_remainder(frame, SCOPE_CPU, cpu, METRIC_C1);
-	if (frame->column_of[METRIC_PACKAGE_C0] >= 0)
-		for (int socket = 0; socket < machine->count[SCOPE_SOCKET]; socket++)
-			derive_remainder(frame, SCOPE_SOCKET, socket, METRIC_PACKAGE_C0);
+static double miss_cycles_of(const struct tally *latency)
+{
+	if (latency->numerator > 0 && latency->denominator > 0)
+		return CYCLES_TO_L3 + latency->numerator / latency->denominator;
+	return 0;
+}
+
+void derive_miss_cycles(struct frame *frame)
+{
+	struct tally system = { 0 };
+
+	if (!frame_column(frame, METRIC_MISS_LATENCY))
+		return;
+	FOR_EACH_PLACE(socket, frame->plan, SCOPE_SOCKET) {
+		const struct tally *latency = frame_tally(frame, socket, METRIC_MISS_LATENCY);
+
+		frame->sheet.miss_cycles[socket->index] = miss_cycles_of(latency);
+		tally_add(&system, latency, COMBINE_RATIO);
+	}
+	frame->sheet.miss_cycles[plan_count(frame->plan, SCOPE_SOCKET)] = miss_cycles_of(&system);
+}
+
+/* From clocks to nanoseconds, by each socket's own clock rate. */
+static void convert_clocks(struct frame *frame, enum metric_id id, enum metric_id clock_id)
+{
+	FOR_EACH_PLACE(socket, frame->plan, SCOPE_SOCKET) {
+		struct tally *latency = frame_tally(frame, socket, id);
+		struct cell clock = sheet_cell(&frame->sheet, socket, clock_id);
+
+		if (clock.value > 0)
+			latency->numerator /= clock.value;
+		else if (latency->counted)
+			tally_void(latency, clock.missing ? clock.missing : REASON_SILENT);
+	}
 }
 
 void derive_sockets(struct frame *frame)
 {
-	if (frame->column_of[METRIC_MISS_LATENCY] >= 0)
-		convert_latencies(frame);
+	FOR_EACH_COLUMN(column, frame) {
+		if (column->flags & RECIPE_UNCORE_CLOCKS)
+			convert_clocks(frame, column->id, METRIC_UNCORE_GHZ);
+		else if (column->flags & RECIPE_CORE_CLOCKS)
+			convert_clocks(frame, column->id, METRIC_ACTIVE_GHZ);
+	}
 }

@@ -1,6 +1,6 @@
 /* From two readings of each group to the tallies of its place. */
-#include "frame/formula.h"
-#include "frame/tally.h"
+#include "frame/state.h"
+#include "model/formula.h"
 
 /*
  * Far above any real rate: 500 W is 2,000 energy units a nanosecond. Cores and channels stay far lower, and
@@ -43,12 +43,12 @@ static enum reason header_fault(uint64_t before, uint64_t after)
 	return header_generation(before) == header_generation(after) ? REASON_NONE : REASON_RESTARTED;
 }
 
-static bool counts_are_plausible(const struct interval *interval)
+static bool counts_are_plausible(const struct plan *plan, const struct interval *interval)
 {
 	const struct shape *shape = interval->shape;
 	double most = (interval->running_ns + PLAUSIBLE_SLACK_NS) *
-		      (shape->per_cpu || shape->scope == SCOPE_CHANNEL ? MOST_CORE_COUNTS_PER_NS :
-									 MOST_COUNTS_PER_NS);
+		      (shape->per_cpu || plan->scopes[shape->scope].is_memory ? MOST_CORE_COUNTS_PER_NS :
+										MOST_COUNTS_PER_NS);
 	uint64_t limit = most < 0x1p62 ? (uint64_t)(int64_t)most : 1ULL << 62;
 
 	for (int word = WORD_VALUES; word < WORD_VALUES + shape->n_events; word++)
@@ -83,7 +83,7 @@ static struct interval interval_of(const struct frame *frame, int index, const s
 		interval.marks = MARK_ESTIMATED;
 	interval.enabled_ns = (double)(int64_t)enabled;
 	interval.running_ns = (double)(int64_t)running;
-	if (!interval.fault && ((enabled | running) >> 62 || !counts_are_plausible(&interval)))
+	if (!interval.fault && ((enabled | running) >> 62 || !counts_are_plausible(frame->plan, &interval)))
 		interval.fault = REASON_IMPLAUSIBLE;
 	return interval;
 }
@@ -96,7 +96,7 @@ static void scaled_counts(const struct frame *frame, const struct interval *inte
 							 interval->before[WORD_VALUES + slot]);
 	values[SLOT_SECONDS] = seconds;
 	values[SLOT_MISS_CYCLES] =
-		frame->timing_shape < 0 ? 0 : frame_miss_cycles(frame, interval->group->cpu);
+		frame->timing_shape < 0 ? 0 : sheet_miss_cycles(&frame->sheet, interval->group->cpu);
 }
 
 static bool has_moved(const struct interval *interval, int slot)
@@ -123,13 +123,22 @@ static bool has_ever_counted(const struct interval *interval, const struct formu
 	return false;
 }
 
-static bool has_stopped(const struct interval *interval, const struct formula *formula)
+/* Whether an event has counted before, but not in this interval. checks.c decides if that can be believed. */
+static bool has_stopped(const struct frame *frame, const struct interval *interval,
+			const struct formula *formula)
 {
+	const struct metric *metric = plan_metric(frame->plan, formula->metric);
+	bool of_part = plan_is_of_parts(frame->plan, interval->shape->scope);
+
+	if (of_part && metric->combine == COMBINE_RATE && metric->unit != UNIT_BYTES_PER_S)
+		return false;
+	if (!of_part && formula->metric != METRIC_L3_LOSS)
+		return false;
 	for (int i = 0; i < formula->n_operands; i++) {
 		const struct operand *operand = &formula->operands[i];
 
-		if (adds_to_numerator(operand) && interval->after[WORD_VALUES + operand->slot] &&
-		    !has_moved(interval, operand->slot))
+		if (operand->part == PART_TOP && operand->slot != SLOT_SECONDS &&
+		    interval->after[WORD_VALUES + operand->slot] && !has_moved(interval, operand->slot))
 			return true;
 	}
 	return false;
@@ -170,17 +179,10 @@ static bool may_be_hidden(const struct frame *frame, const struct interval *inte
 	return false;
 }
 
-static struct tally *tally_of(const struct frame *frame, const struct interval *interval,
-			      const struct formula *formula)
-{
-	return &frame_row(frame, interval->shape->scope,
-			  interval->group->place + formula->place_step)[frame->column_of[formula->metric]];
-}
-
 static void add_formula(struct frame *frame, const struct interval *interval, const struct formula *formula,
 			const double values[FORMULA_VALUES], uint32_t counted)
 {
-	struct tally *tally = tally_of(frame, interval, formula);
+	struct tally *tally = frame_tally_of(frame, interval->group, formula);
 	struct pair pair = formula_apply(formula, values);
 
 	if (may_be_hidden(frame, interval, formula)) {
@@ -193,9 +195,7 @@ static void add_formula(struct frame *frame, const struct interval *interval, co
 	}
 	if (formula->flags & RECIPE_IF_USED && !has_ever_counted(interval, formula))
 		pair.denominator = 0;
-	if (interval->shape->scope >= CPU_SCOPES &&
-	    plan_metric(frame->plan, formula->metric)->unit == UNIT_BYTES_PER_S &&
-	    has_stopped(interval, formula)) {
+	if (has_stopped(frame, interval, formula)) {
 		tally->marks |= MARK_STOPPED;
 		frame->any_stopped = true;
 	}
@@ -219,7 +219,7 @@ static void add_sensor(struct frame *frame, const struct interval *interval, con
 	for (int slot = 0; slot < interval->shape->n_events; slot++)
 		degrees[slot] = (double)(int64_t)interval->after[WORD_VALUES + slot] / 1000;
 	reading.numerator = formula_apply(formula, degrees).numerator;
-	tally_add(tally_of(frame, interval, formula), &reading,
+	tally_add(frame_tally_of(frame, interval->group, formula), &reading,
 		  plan_metric(frame->plan, formula->metric)->combine);
 }
 
@@ -234,7 +234,7 @@ static bool stays_away(const struct frame *frame, const struct interval *interva
 /* Counts that their own clock cannot vouch for. */
 static void weigh_evidence(const struct frame *frame, struct interval *interval, bool of_cgroup)
 {
-	if (interval->shape->source == SOURCE_SCHEDULER && frame->seconds < FEW_TICKS_S) {
+	if (interval->shape->source == SOURCE_SCHEDULER && frame->sheet.seconds < FEW_TICKS_S) {
 		interval->marks = MARK_ESTIMATED;
 		interval->fault =
 			has_moved(interval, interval->shape->n_events - 1) ? REASON_NONE : REASON_TOO_SHORT;
@@ -252,8 +252,8 @@ static void add_cpu_group(struct frame *frame, struct interval *interval)
 	const struct formula *formulas = frame->plan->formulas + shape->first_formula;
 	bool of_cgroup = shape->per_cpu && frame->plan->target.kind == TARGET_CGROUP;
 	/* A clock that leaves time out, as a cgroup's does, must not be stretched to the whole interval. */
-	double span_ns =
-		plan_is_always_enabled(frame->plan, shape) ? frame->seconds * NS_PER_S : interval->enabled_ns;
+	double span_ns = plan_is_always_enabled(frame->plan, shape) ? frame->sheet.seconds * NS_PER_S :
+								      interval->enabled_ns;
 	double values[FORMULA_VALUES];
 	bool just_started = header_status(interval->before[WORD_HEADER]) == REASON_STANDBY;
 	uint32_t counted = WHOLE;
@@ -269,15 +269,15 @@ static void add_cpu_group(struct frame *frame, struct interval *interval)
 						     NEARLY_WHOLE) :
 					  WHOLE;
 		scaled_counts(frame, interval, interval->running_ns > 0 ? span_ns / interval->running_ns : 1,
-			      frame->seconds, values);
+			      frame->sheet.seconds, values);
 	}
 	for (const struct formula *formula = formulas; formula < formulas + shape->n_formulas; formula++) {
 		if (frame_leaves_out(frame, interval->group, formula))
 			continue;
 		if (interval->fault && stays_away(frame, interval))
-			tally_of(frame, interval, formula)->reason = REASON_OFFLINE;
+			frame_tally_of(frame, interval->group, formula)->reason = REASON_OFFLINE;
 		else if (interval->fault)
-			tally_lack(tally_of(frame, interval, formula), interval->fault);
+			tally_lack(frame_tally_of(frame, interval->group, formula), interval->fault);
 		else if (shape->source == SOURCE_SENSOR)
 			add_sensor(frame, interval, formula);
 		else
@@ -308,15 +308,16 @@ static void add_thread_formula(struct frame *frame, const struct interval *inter
 	       values[FORMULA_VALUES];
 	uint32_t counted = counted_of(coverage, NEARLY_WHOLE_FOR_THREADS);
 	/* Shares of the time are shares of the whole machine's. */
-	double seconds = frame->seconds * frame->n_online / frame->n_threads / time->groups;
+	double seconds = frame->sheet.seconds * frame->n_online / frame->n_threads / time->groups;
 
 	if (interval->fault || coverage == 0) {
 		bool on_other_type =
 			interval->shape->kind >= 0 && time->groups < frame->machine->count[SCOPE_KIND];
 
-		tally_lack(tally_of(frame, interval, formula), interval->fault ? interval->fault :
-							       on_other_type   ? REASON_NO_EVENT :
-										 REASON_TAKEN);
+		tally_lack(frame_tally_of(frame, interval->group, formula), interval->fault ?
+										    interval->fault :
+									    on_other_type ? REASON_NO_EVENT :
+											    REASON_TAKEN);
 		return;
 	}
 	scaled_counts(frame, interval, counted == WHOLE ? 1 : 1 / coverage, seconds, values);
@@ -379,13 +380,13 @@ static bool shows_a_reset(const struct frame *frame, const struct snapshot *befo
 	for (int index = 0; index < frame->plan->n_groups; index++) {
 		struct interval interval = interval_of(frame, index, before, after);
 		const struct shape *shape = interval.shape;
-		double values[FORMULA_VALUES];
+		uint64_t count;
 
 		if (interval.fault || !shape->n_formulas || !shape->n_events ||
 		    !(frame->plan->formulas[shape->first_formula].flags & RECIPE_RESET_BY_OPEN))
 			continue;
-		scaled_counts(frame, &interval, 1, frame->seconds, values);
-		if (values[0] > MOST_RESETTABLE_COUNTS_PER_NS * interval.running_ns)
+		count = interval.after[WORD_VALUES] - interval.before[WORD_VALUES];
+		if ((double)count > MOST_RESETTABLE_COUNTS_PER_NS * interval.running_ns)
 			return true;
 	}
 	return false;

@@ -5,4 +5,5 @@ libcore_la_SOURCES += \
 	src/frame/formula.h \
 	src/frame/frame.c src/frame/frame.h \
 	src/frame/layout.c \
-	src/frame/tally.h
+	src/frame/state.h \
+	src/frame/totals.c

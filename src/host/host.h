@@ -8,19 +8,10 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/idlist.h"
 #include "host/sensor.h"
-
-#define NS_PER_S 1000000000LL
-#define NS_PER_MS 1000000LL
-
-struct clocks {
-	int64_t monotonic_ns;
-	int64_t boottime_ns; /* runs on through a suspend */
-	int64_t realtime_ns;
-	int64_t utc_offset_s;
-};
 
 typedef void host_name_visitor(void *context, const char *name);
 typedef void host_sensor_visitor(void *context, const struct sensor *sensor);

@@ -57,7 +57,7 @@ static int put(struct sink *sink, const struct buffer *buffer, bool is_sample, s
 	sink->broken = true;
 	sink_fail(sink, "write to", code, error);
 	/* A terminal that has hung up, or a socket that was reset, has lost its reader as a pipe does. */
-	if (sink->stream && sink->session->n_outputs > 1 && (code == EIO || code == ECONNRESET))
+	if (sink->stream && sink->outlets->several && (code == EIO || code == ECONNRESET))
 		error->code = EPIPE;
 	return -1;
 }
@@ -96,7 +96,7 @@ bool sink_was_emptied(const struct sink *sink)
 /* What an output writes as it closes, such as a summary, is no sample. */
 static bool is_sampling(const struct sink *sink)
 {
-	return !sink->session->stopped;
+	return !sink->outlets->stopped;
 }
 
 bool sink_admit_sample(struct sink *sink)

@@ -2,8 +2,8 @@
 #ifndef PCMTOP_IO_SINK_H
 #define PCMTOP_IO_SINK_H
 
-#include "app/session.h"
 #include "base/buffer.h"
+#include "io/outlets.h"
 
 /* What the output asks of its file. */
 struct sink_needs {
@@ -15,7 +15,7 @@ struct sink_needs {
 struct sink {
 	struct buffer buffer; /* what the next flush writes */
 	struct buffer header; /* what is written again when the file has been emptied */
-	struct session *session;
+	struct outlets *outlets;
 	struct stream *stream; /* NULL for a file or a device */
 	struct sink_needs needs;
 	const char *path; /* NULL for stdout */
@@ -29,8 +29,8 @@ struct sink {
  * An existing file stays as it is until sink_begin. A recording is refused, and so is a file that another
  * copy is writing. Call sink_close whatever the result.
  */
-int sink_open(struct sink *sink, struct session *session, const char *path, struct pcmtop_error *error);
-int sink_open_with(struct sink *sink, struct session *session, const char *path, struct sink_needs needs,
+int sink_open(struct sink *sink, struct outlets *outlets, const char *path, struct pcmtop_error *error);
+int sink_open_with(struct sink *sink, struct outlets *outlets, const char *path, struct sink_needs needs,
 		   struct pcmtop_error *error);
 
 /* Empties the file, and writes the buffer as its header. */

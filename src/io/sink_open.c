@@ -9,10 +9,10 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include "base/magic.h"
 #include "base/text.h"
 #include "io/sink.h"
 #include "io/stream.h"
-#include "store/format.h"
 
 #define LINK_LIMIT 40 /* the kernel's */
 
@@ -58,7 +58,7 @@ static int open_path(struct sink *sink, struct stat *file)
 	mode_t mode = sink->needs.private ? 0600 : 0666;
 	int named = descriptor_named_by(sink->path);
 	bool exists = stat(sink->path, file) == 0;
-	bool may_lack_reader = exists && S_ISFIFO(file->st_mode) && sink->session->queues;
+	bool may_lack_reader = exists && S_ISFIFO(file->st_mode) && sink->outlets->queues;
 
 	sink->descriptor = -1;
 	sink->lent = named >= 0;
@@ -131,14 +131,14 @@ static int take_file(struct sink *sink, struct pcmtop_error *error)
 	return -1;
 }
 
-int sink_open_with(struct sink *sink, struct session *session, const char *path, struct sink_needs needs,
+int sink_open_with(struct sink *sink, struct outlets *outlets, const char *path, struct sink_needs needs,
 		   struct pcmtop_error *error)
 {
 	struct stat file;
 	int code;
 
 	*sink = (struct sink){
-		.session = session, .needs = needs, .path = path, .descriptor = STDOUT_FILENO, .lent = true
+		.outlets = outlets, .needs = needs, .path = path, .descriptor = STDOUT_FILENO, .lent = true
 	};
 	if (path)
 		code = open_path(sink, &file);
@@ -146,18 +146,18 @@ int sink_open_with(struct sink *sink, struct session *session, const char *path,
 		code = fstat(STDOUT_FILENO, &file) == 0 ? 0 : errno;
 	if (code)
 		return sink_fail(sink, "open", code, error);
-	if (session_claim_file(session, &file, sink_name(sink), error))
+	if (outlets_claim_file(outlets, &file, sink_name(sink), error))
 		return -1;
 	sink->is_file = S_ISREG(file.st_mode);
 	if (sink->is_file)
 		return take_file(sink, error);
-	if (!session->loop || !stream_suits(sink->descriptor, &file))
+	if (!outlets->loop || !stream_suits(sink->descriptor, &file))
 		return 0;
-	sink->stream = stream_open(session, sink->descriptor, &file, sink_name(sink), error);
+	sink->stream = stream_open(outlets, sink->descriptor, &file, sink_name(sink), error);
 	return sink->stream ? 0 : -1;
 }
 
-int sink_open(struct sink *sink, struct session *session, const char *path, struct pcmtop_error *error)
+int sink_open(struct sink *sink, struct outlets *outlets, const char *path, struct pcmtop_error *error)
 {
-	return sink_open_with(sink, session, path, (struct sink_needs){ 0 }, error);
+	return sink_open_with(sink, outlets, path, (struct sink_needs){ 0 }, error);
 }

@@ -5,13 +5,14 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "app/session.h"
-#include "app/signals.h"
 #include "base/buffer.h"
+#include "base/clock.h"
+#include "io/hurry.h"
+#include "io/outlets.h"
 
 #define RETRY_MS 100 /* the kernel does not say when a FIFO gets a reader */
 #define PATIENCE_NS (250 * NS_PER_MS) /* for a reader, once the user has asked to stop */
@@ -25,7 +26,7 @@ struct piece {
 
 struct stream {
 	struct stream *next;
-	struct session *session;
+	struct outlets *outlets;
 	const char *name;
 	struct stat file;
 	int descriptor;
@@ -117,12 +118,12 @@ static void on_room(evutil_socket_t descriptor, short what, void *context)
 
 	(void)descriptor, (void)what;
 	if (stream_is_behind(stream))
-		send_once(stream, signals_write_briefly);
+		send_once(stream, hurry_write_briefly);
 	if (!stream_is_behind(stream))
 		return;
 	has_reader = stream->descriptor >= 0;
 	event_del(stream->event);
-	event_assign(stream->event, stream->session->loop, stream->descriptor, has_reader ? EV_WRITE : 0,
+	event_assign(stream->event, stream->outlets->loop, stream->descriptor, has_reader ? EV_WRITE : 0,
 		     on_room, stream);
 	if (event_add(stream->event, has_reader ? NULL : &retry))
 		break_off(stream, errno);
@@ -131,13 +132,11 @@ static void on_room(evutil_socket_t descriptor, short what, void *context)
 /* `give_up_ns` starts as 0. */
 static bool has_patience(int64_t *give_up_ns)
 {
-	struct timespec now;
 	int64_t now_ns;
 
-	if (!signals_in_hurry())
+	if (!hurry_has_begun())
 		return true;
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	now_ns = now.tv_sec * NS_PER_S + now.tv_nsec;
+	now_ns = clock_now_ns(CLOCK_MONOTONIC);
 	if (!*give_up_ns)
 		*give_up_ns = now_ns + PATIENCE_NS;
 	return now_ns < *give_up_ns;
@@ -162,7 +161,7 @@ bool stream_admit_sample(struct stream *stream)
 		return true;
 	stream->dropped++;
 	if (stream->dropped == 1)
-		session_warn(stream->session,
+		outlets_warn(stream->outlets,
 			     "the reader of %s is %d MiB behind, and misses samples until it catches up",
 			     stream->name, STREAM_QUEUE_LIMIT >> 20);
 	return false;
@@ -179,25 +178,25 @@ int stream_put(struct stream *stream, const char *bytes, size_t length, bool is_
 	buffer_bytes(&stream->queue, bytes, length);
 	if (stream->queue.failed)
 		break_off(stream, ENOMEM);
-	if (!stream->session->queues)
+	if (!stream->outlets->queues)
 		wait_for_reader(stream);
 	if (!was_behind)
 		on_room(-1, 0, stream);
 	return stream->fault;
 }
 
-static struct stream *find_stream(const struct session *session, const struct stat *file)
+static struct stream *find_stream(const struct outlets *outlets, const struct stat *file)
 {
-	for (struct stream *stream = session->streams; stream; stream = stream->next)
+	for (struct stream *stream = outlets->streams; stream; stream = stream->next)
 		if (stream->file.st_dev == file->st_dev && stream->file.st_ino == file->st_ino)
 			return stream;
 	return NULL;
 }
 
-struct stream *stream_open(struct session *session, int descriptor, const struct stat *file, const char *name,
+struct stream *stream_open(struct outlets *outlets, int descriptor, const struct stat *file, const char *name,
 			   struct pcmtop_error *error)
 {
-	struct stream *stream = find_stream(session, file);
+	struct stream *stream = find_stream(outlets, file);
 
 	if (stream) {
 		stream->name = name;
@@ -209,10 +208,10 @@ struct stream *stream_open(struct session *session, int descriptor, const struct
 		return NULL;
 	}
 	*stream = (struct stream){
-		.next = session->streams, .session = session, .name = name, .file = *file, .descriptor = -1
+		.next = outlets->streams, .outlets = outlets, .name = name, .file = *file, .descriptor = -1
 	};
-	session->streams = stream;
-	stream->event = evtimer_new(session->loop, on_room, stream);
+	outlets->streams = stream;
+	stream->event = evtimer_new(outlets->loop, on_room, stream);
 	if (descriptor >= 0)
 		stream->descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
 	if (stream->event && (descriptor < 0 || stream->descriptor >= 0))
@@ -229,7 +228,7 @@ static bool send_to_all(struct stream *streams)
 
 	for (struct stream *stream = streams; stream; stream = stream->next) {
 		if (stream_is_behind(stream))
-			send_once(stream, signals_write_briefly);
+			send_once(stream, hurry_write_briefly);
 		if (stream_is_behind(stream))
 			waiting[count++] = (struct pollfd){ .fd = stream->descriptor, .events = POLLOUT };
 	}
@@ -248,7 +247,7 @@ static void finish_piece(struct stream *stream)
 	size = fcntl(stream->descriptor, F_GETPIPE_SZ);
 	if (size > 0)
 		fcntl(stream->descriptor, F_SETPIPE_SZ, size + (int)oldest_piece(stream).length);
-	send_once(stream, signals_write_briefly);
+	send_once(stream, hurry_write_briefly);
 }
 
 static void close_stream(struct stream *stream)
@@ -265,24 +264,24 @@ static void close_stream(struct stream *stream)
 	buffer_free(&stream->queue);
 }
 
-void streams_close(struct session *session)
+void streams_close(struct outlets *outlets)
 {
 	int64_t give_up_ns = 0;
 	bool any_left = true;
 
 	while (any_left && has_patience(&give_up_ns))
-		any_left = send_to_all(session->streams);
-	for (struct stream *stream = session->streams; stream; stream = stream->next)
+		any_left = send_to_all(outlets->streams);
+	for (struct stream *stream = outlets->streams; stream; stream = stream->next)
 		close_stream(stream);
 	/* Only now, since stderr may keep us waiting. */
-	session->notes = NULL;
-	while (session->streams) {
-		struct stream *stream = session->streams;
+	outlets->notes = NULL;
+	while (outlets->streams) {
+		struct stream *stream = outlets->streams;
 
 		if (stream->dropped)
-			session_warn(session, "the reader of %s fell behind and missed %" PRIu64 " sample%s",
+			outlets_warn(outlets, "the reader of %s fell behind and missed %" PRIu64 " sample%s",
 				     stream->name, stream->dropped, stream->dropped == 1 ? "" : "s");
-		session->streams = stream->next;
+		outlets->streams = stream->next;
 		free(stream);
 	}
 }

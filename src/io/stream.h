@@ -1,7 +1,7 @@
 /*
- * A pipe, socket or terminal, whose reader may fall behind. If the session `queues`, what the reader has not
+ * A pipe, socket or terminal, whose reader may fall behind. If the run `queues`, what the reader has not
  * taken is kept and sent from the event loop, so that the other outputs go on. Otherwise a write waits.
- * The session owns its streams, since they may have more to send when their outputs have closed.
+ * The outlets own the streams, since they may have more to send when their outputs have closed.
  */
 #ifndef PCMTOP_IO_STREAM_H
 #define PCMTOP_IO_STREAM_H
@@ -12,7 +12,7 @@
 
 #include "base/error.h"
 
-struct session;
+struct outlets;
 struct stream;
 
 #define STREAM_QUEUE_LIMIT (8 << 20) /* bytes; the sample that crosses it is still taken */
@@ -23,7 +23,7 @@ bool stream_suits(int descriptor, const struct stat *file);
  * It keeps a copy of the descriptor. With -1, `name` is the path of a FIFO that has no reader yet.
  * A file has one stream however often it is opened, so a note never lands inside a row. NULL with an error.
  */
-struct stream *stream_open(struct session *session, int descriptor, const struct stat *file, const char *name,
+struct stream *stream_open(struct outlets *outlets, int descriptor, const struct stat *file, const char *name,
 			   struct pcmtop_error *error);
 
 /* False if the queue is full. The sample then counts as dropped, and the user is told. */
@@ -37,6 +37,6 @@ bool stream_is_behind(const struct stream *stream);
 void stream_drain(struct stream *stream);
 
 /* Waits in the same way for all readers at once, says how many samples each has missed, and frees them. */
-void streams_close(struct session *session);
+void streams_close(struct outlets *outlets);
 
 #endif

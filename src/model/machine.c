@@ -56,9 +56,7 @@ int machine_online_cpus(const struct machine *machine)
 
 int machine_number(const struct machine *machine, enum scope scope, int index)
 {
-	bool by_id = scope == SCOPE_CPU || scope == SCOPE_CORE || scope == SCOPE_NODE;
-
-	return by_id && index >= 0 ? machine->ids[scope][index] : index;
+	return scope_types[scope].numbered_by_id && index >= 0 ? machine->ids[scope][index] : index;
 }
 
 void machine_summary(const struct machine *machine, char *text, size_t size)

@@ -2,11 +2,17 @@
 #ifndef PCMTOP_MODEL_MACHINE_H
 #define PCMTOP_MODEL_MACHINE_H
 
-#include "host/host.h"
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/idlist.h"
 #include "model/scope.h"
 
 #define KIND_LIMIT 8
 #define PMU_NAME_SIZE 48
+#define CONFIG_WORDS 3 /* perf's config, config1 and config2 */
 
 enum vendor {
 	VENDOR_OTHER,
@@ -65,8 +71,6 @@ struct machine {
 	int n_pmus;
 	struct pmu_name *pmus;
 };
-
-struct machine *machine_discover(struct host *host, struct pcmtop_error *error);
 
 /* An empty machine with room for `n_cpus` places in every scope. */
 struct machine *machine_new(int n_cpus);

@@ -1,16 +1,22 @@
-/* The one table of metrics, which drives every output. */
+/*
+ * A metric is a row of a table. metric_table.c has the built-in rows, and a plan appends the user's events
+ * and whatever else a recording describes.
+ */
 #ifndef PCMTOP_MODEL_METRIC_H
 #define PCMTOP_MODEL_METRIC_H
 
 #include <stdbool.h>
 
 #include "model/scope.h"
+#include "model/unit.h"
 
+#define METRIC_INPUT_LIMIT 8
 #define NAMED_LIMIT 32 /* events that a user may add as columns */
 
-/* In order of their claim on counters. The numbers are not stable: files hold keys. */
+/* Positions in the table, which is the order of -all. They are not stable: files hold keys. */
 enum metric_id {
 	METRIC_NONE,
+	METRIC_LOST_CYCLES, /* only tasks have it, so the loops over metrics start after it */
 	METRIC_IPC,
 	METRIC_L3_LOSS,
 	METRIC_L2_LOSS,
@@ -79,23 +85,12 @@ enum metric_id {
 	METRIC_PACKAGE_C10,
 	METRIC_CELSIUS,
 	METRIC_HEADROOM,
-	METRIC_NAMED, /* the first of the user's events */
-	METRIC_LIMIT = METRIC_NAMED + NAMED_LIMIT,
 };
 
-#define FOR_EACH_BUILT_IN(id) for (enum metric_id id = METRIC_NONE + 1; (id) < METRIC_NAMED; (id)++)
+#define METRIC_FIRST METRIC_IPC
+#define METRIC_LIMIT 160 /* rows in a plan's table */
 
-enum unit {
-	UNIT_RATIO,
-	UNIT_SHARE, /* from 0 to 1 */
-	UNIT_CPUS,
-	UNIT_GHZ,
-	UNIT_PER_S,
-	UNIT_BYTES_PER_S,
-	UNIT_WATTS,
-	UNIT_NS,
-	UNIT_CELSIUS,
-};
+#define FOR_EACH_BUILT_IN(id) for (enum metric_id id = METRIC_FIRST; (int)(id) < n_built_in_metrics; (id)++)
 
 /* How places make a total. */
 enum combine {
@@ -105,24 +100,43 @@ enum combine {
 	COMBINE_LOWEST,
 };
 
+static inline bool combine_adds(enum combine combine)
+{
+	return combine == COMBINE_RATIO || combine == COMBINE_RATE;
+}
+
 struct metric {
 	const char *key; /* in JSON, -show and recordings */
-	const char *heading; /* on the screen, at most eight characters */
+	const char *heading; /* on the screen; a built-in one has at most eight characters */
 	const char *help;
 	enum unit unit;
 	enum combine combine;
 	unsigned scopes; /* a bit for each scope at which it has a value */
+	int priority; /* its claim on counters: the highest is served first */
+	int decimals; /* 0 for those of its unit */
+
+	/* The other metrics that it may be worked out from, ending in METRIC_NONE. Asking for it asks for
+	 * them. */
+	enum metric_id inputs[METRIC_INPUT_LIMIT];
+	bool is_remainder; /* it is the share of the time that its inputs leave */
+
+	/* Prometheus's names for it. Each is NULL where the key, the unit or the help will do. */
+	const char *series, *nouns[SIDE_COUNT], *series_help;
+
+	bool is_event; /* added with -e */
+	bool of_cycles; /* a ratio of a CPU's work, which means little while the CPU is nearly idle */
+	bool from_sensor;
 	bool needs_l3;
 	bool never_zero; /* if its events have never counted, they do not work */
 	bool never_stops; /* nor do they in an interval in which they have not counted */
 };
 
-#define SCOPES_TOTALS (1U << SCOPE_SYSTEM | 1U << SCOPE_SOCKET)
-#define SCOPES_CPUS ((1U << CPU_SCOPES) - 1)
-#define SCOPES_CHANNELS (SCOPES_TOTALS | 1U << SCOPE_CHANNEL)
-#define SCOPES_LINKS (SCOPES_TOTALS | 1U << SCOPE_LINK)
+#define SCOPES_TOTALS (SCOPE_BIT(SCOPE_SYSTEM) | SCOPE_BIT(SCOPE_SOCKET))
+#define SCOPES_CPUS (SCOPE_BIT(CPU_SCOPES) - 1)
+#define SCOPES_TASKS (SCOPE_BIT(SCOPE_THREAD) | SCOPE_BIT(SCOPE_PROCESS) | SCOPE_BIT(SCOPE_CGROUP))
 
-extern const struct metric metrics[METRIC_NAMED];
+extern const struct metric metrics[];
+extern const int n_built_in_metrics; /* one more than the last id */
 
 struct metric_set {
 	bool has[METRIC_LIMIT];
@@ -136,9 +150,6 @@ enum metric_id metric_find(const char *name);
 
 /* Adds a list that ends in METRIC_NONE. */
 void metric_set_add(struct metric_set *set, const enum metric_id *list);
-
-/* The other metrics that one may be worked out from, ending in METRIC_NONE. */
-const enum metric_id *metric_inputs(enum metric_id id);
 
 /* Adds the inputs of the set's metrics. `times_misses` is the platform's. */
 void metric_set_add_inputs(struct metric_set *set, bool times_misses);

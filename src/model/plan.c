@@ -7,6 +7,11 @@
 #include "base/text.h"
 #include "model/snapshot.h"
 
+struct kept_text {
+	struct kept_text *next;
+	char text[];
+};
+
 struct plan *plan_new(const struct machine *machine)
 {
 	struct plan *plan = calloc(1, sizeof *plan);
@@ -18,7 +23,10 @@ struct plan *plan_new(const struct machine *machine)
 		free(plan);
 		return NULL;
 	}
-	plan->n_metrics = METRIC_NAMED;
+	plan->n_scopes = n_scope_types;
+	memcpy(plan->scopes, scope_types, (size_t)n_scope_types * sizeof *scope_types);
+	plan->n_metrics = n_built_in_metrics;
+	memcpy(plan->metrics, metrics, (size_t)n_built_in_metrics * sizeof *metrics);
 	memset(plan->absent, REASON_NOT_ASKED, sizeof plan->absent);
 	return plan;
 }
@@ -31,31 +39,52 @@ void plan_free(struct plan *plan)
 	free(plan->shapes);
 	free(plan->formulas);
 	free(plan->groups);
-	free(plan->channels);
-	free(plan->links);
+	places_free(&plan->places);
+	while (plan->texts) {
+		struct kept_text *next = plan->texts->next;
+
+		free(plan->texts);
+		plan->texts = next;
+	}
 	free(plan);
 }
 
-void plan_name_column(struct plan *plan, enum metric_id id, const char *key, enum unit unit, unsigned scopes)
+const char *plan_keep_text(struct plan *plan, const char *text)
 {
-	struct named_column *column = &plan->named[id - METRIC_NAMED];
+	size_t size = strlen(text) + 1;
+	struct kept_text *kept = malloc(sizeof *kept + size);
 
-	TEXT_COPY(column->key, key);
-	text_make_printable(column->key);
-	column->metric = (struct metric){
-		.key = column->key,
-		.heading = column->key,
+	if (!kept)
+		return NULL;
+	memcpy(kept->text, text, size);
+	text_make_printable(kept->text);
+	kept->next = plan->texts;
+	plan->texts = kept;
+	return kept->text;
+}
+
+bool plan_add_event(struct plan *plan, const char *name, enum unit unit, unsigned scopes)
+{
+	const char *key = plan_keep_text(plan, name);
+
+	if (!key)
+		return false;
+	plan->metrics[plan->n_metrics++] = (struct metric){
+		.key = key,
+		.heading = key,
 		.help = "An event added with -e",
+		.series = "event",
 		.unit = unit,
 		.combine = COMBINE_RATE,
 		.scopes = scopes,
+		.is_event = true,
 	};
-	if (plan->n_metrics <= (int)id)
-		plan->n_metrics = (int)id + 1;
+	return true;
 }
 
-void plan_lay_out(struct plan *plan)
+void plan_finish(struct plan *plan)
 {
+	plan->absent[METRIC_LOST_CYCLES] = plan->absent[METRIC_L3_LOSS];
 	plan->n_words = 0;
 	FOR_EACH_IN(group, plan->groups, plan->n_groups) {
 		group->offset = plan->n_words;
@@ -63,11 +92,13 @@ void plan_lay_out(struct plan *plan)
 	}
 }
 
-int plan_places(const struct plan *plan, const struct machine *machine, enum scope scope)
+int plan_count_in(const struct plan *plan, enum scope scope, const struct place *whole)
 {
-	if (scope < CPU_SCOPES)
-		return machine->count[scope];
-	return scope == SCOPE_CHANNEL ? plan->n_channels : plan->n_links;
+	int count = 0;
+
+	FOR_EACH_PLACE(place, plan, scope)
+		count += whole->scope == SCOPE_SYSTEM || place->parent == whole;
+	return count;
 }
 
 const struct shape *plan_find(const struct plan *plan, enum metric_id id, const struct shape *from,
@@ -76,12 +107,13 @@ const struct shape *plan_find(const struct plan *plan, enum metric_id id, const 
 	for (long index = from ? from - plan->shapes : 0; index < plan->n_shapes; index++) {
 		const struct shape *shape = &plan->shapes[index];
 
-		for (int i = shape->first_formula; i < shape->first_formula + shape->n_formulas; i++)
-			if (plan->formulas[i].metric == id) {
-				if (formula)
-					*formula = &plan->formulas[i];
-				return shape;
-			}
+		FOR_EACH_FORMULA(candidate, plan, shape) {
+			if (candidate->metric != id)
+				continue;
+			if (formula)
+				*formula = candidate;
+			return shape;
+		}
 	}
 	return NULL;
 }

@@ -5,6 +5,8 @@
 #ifndef PCMTOP_MODEL_PLAN_H
 #define PCMTOP_MODEL_PLAN_H
 
+#include "base/array.h"
+#include "model/place.h"
 #include "model/reason.h"
 #include "model/recipe.h"
 #include "model/request.h"
@@ -67,15 +69,7 @@ struct group {
 	uint32_t type;
 };
 
-/* A memory channel or a link. They are ordered by socket, then by number. */
-struct port {
-	int socket, number;
-};
-
-struct named_column {
-	char key[EVENT_NAME_SIZE];
-	struct metric metric; /* points into `key`; plan_name_column sets it up */
-};
+struct kept_text;
 
 struct plan {
 	struct target target;
@@ -90,35 +84,73 @@ struct plan {
 	struct pcmtop_error notice;
 	bool denied; /* they exist, but we may not use them */
 
-	int n_metrics; /* METRIC_NAMED, and the user's events */
+	/* The built-in tables, and then the rows that users or a recording have added. */
+	int n_scopes, n_metrics;
+	struct scope_type scopes[SCOPE_LIMIT];
+	struct metric metrics[METRIC_LIMIT];
+	struct kept_text *texts; /* of the added rows */
 	uint8_t want[METRIC_LIMIT]; /* enum want */
 	uint8_t absent[METRIC_LIMIT]; /* enum reason; REASON_NONE for a planned metric */
-	struct named_column named[NAMED_LIMIT];
 
+	struct places places;
 	bool *measured; /* for each CPU */
-	int n_shapes, n_formulas, n_groups, n_channels, n_links;
+	int n_shapes, n_formulas, n_groups;
 	struct shape *shapes;
 	struct formula *formulas;
 	struct group *groups;
-	struct port *channels, *links;
 	int n_words; /* in a snapshot */
 };
 
 #define FOR_EACH_METRIC(id, plan) \
-	for (enum metric_id id = METRIC_NONE + 1; (int)(id) < (plan)->n_metrics; (id)++)
+	for (enum metric_id id = METRIC_FIRST; (int)(id) < (plan)->n_metrics; (id)++)
+#define FOR_EACH_SCOPE(scope, plan) \
+	for (enum scope scope = SCOPE_SYSTEM; (int)(scope) < (plan)->n_scopes; (scope)++)
+#define FOR_EACH_PLACE(place, plan, scope) \
+	FOR_EACH_IN(place, plan_place(plan, scope, 0), plan_count(plan, scope))
+#define FOR_EACH_FORMULA(formula, plan, shape) \
+	FOR_EACH_IN(formula, plan_formulas(plan, shape), (shape)->n_formulas)
 
 /* An empty plan: no CPU measured, no metric asked for. Its arrays are malloc'ed, and plan_free frees them. */
 struct plan *plan_new(const struct machine *machine);
 void plan_free(struct plan *plan);
 
-void plan_name_column(struct plan *plan, enum metric_id id, const char *key, enum unit unit, unsigned scopes);
+/* A copy that lasts as long as the plan, for a row that is being added. NULL without memory. */
+const char *plan_keep_text(struct plan *plan, const char *text);
 
-/* Sets each group's offset, and n_words. */
-void plan_lay_out(struct plan *plan);
+/* Appends the row of a user's event. False without memory. */
+bool plan_add_event(struct plan *plan, const char *name, enum unit unit, unsigned scopes);
+
+/* For a plan that is complete: sets each group's offset, and n_words. */
+void plan_finish(struct plan *plan);
 
 static inline const struct metric *plan_metric(const struct plan *plan, enum metric_id id)
 {
-	return id < METRIC_NAMED ? &metrics[id] : &plan->named[id - METRIC_NAMED].metric;
+	return &plan->metrics[id];
+}
+
+static inline const struct formula *plan_formulas(const struct plan *plan, const struct shape *shape)
+{
+	return shape->n_formulas ? &plan->formulas[shape->first_formula] : NULL;
+}
+
+static inline int plan_count(const struct plan *plan, enum scope scope)
+{
+	return plan->places.counts[scope];
+}
+
+static inline const struct place *plan_place(const struct plan *plan, enum scope scope, int index)
+{
+	return places_at(&plan->places, scope, index);
+}
+
+static inline const struct place *plan_system(const struct plan *plan)
+{
+	return plan->places.all;
+}
+
+static inline bool plan_is_of_parts(const struct plan *plan, enum scope scope)
+{
+	return plan->scopes[scope].kind == PARTS_OF_A_SOCKET;
 }
 
 static inline bool plan_has(const struct plan *plan, enum metric_id id)
@@ -144,8 +176,8 @@ static inline bool plan_lacks_cpu(const struct plan *plan, const struct machine 
 	return plan->measured[cpu] && !machine->cpus[cpu].online;
 }
 
-/* How many places a scope has. */
-int plan_places(const struct plan *plan, const struct machine *machine, enum scope scope);
+/* How many places of a scope lie in a socket; or in the system, which has them all. */
+int plan_count_in(const struct plan *plan, enum scope scope, const struct place *whole);
 
 /* The first shape from `from` on that gives the metric, and its formula there; NULL if none does. */
 const struct shape *plan_find(const struct plan *plan, enum metric_id id, const struct shape *from,

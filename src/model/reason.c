@@ -49,6 +49,8 @@ static const struct {
 	[REASON_UNSEEN] = { "unseen",
 			    "the counters missed much of the CPU time that the kernel charged to the target; a set-uid or set-gid program is the usual cause" },
 	[REASON_TOO_LONG] = { "too_long", "the interval is so long that its counter may have wrapped twice" },
+	[REASON_NOT_AT_SWITCH] = { "not_at_switch",
+				   "tasks get only the events that fit into one group with IPC, in a run started with -tasks" },
 };
 
 const char *reason_text(enum reason reason)

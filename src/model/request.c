@@ -1,5 +1,10 @@
 #include "model/request.h"
 
+const char *const target_keys[TARGET_KINDS] = {
+	[TARGET_MACHINE] = "machine", [TARGET_PROCESS] = "pid",	  [TARGET_COMMAND] = "command",
+	[TARGET_THREAD] = "thread",   [TARGET_CGROUP] = "cgroup",
+};
+
 static void raise_want(struct request *request, enum metric_id id, enum want want)
 {
 	if (request->want[id] < want)

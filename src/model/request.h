@@ -2,7 +2,7 @@
 #ifndef PCMTOP_MODEL_REQUEST_H
 #define PCMTOP_MODEL_REQUEST_H
 
-#include "discover/sysfs_pmu.h"
+#include "model/machine.h"
 #include "model/metric.h"
 
 #define EVENT_NAME_SIZE 256
@@ -14,7 +14,11 @@ enum target_kind {
 	TARGET_COMMAND, /* a child that has yet to call exec; counting starts there */
 	TARGET_THREAD, /* the calling one */
 	TARGET_CGROUP,
+	TARGET_KINDS
 };
+
+/* Their names in JSON and in recordings. */
+extern const char *const target_keys[TARGET_KINDS];
 
 struct target {
 	enum target_kind kind;
@@ -50,6 +54,7 @@ struct request {
 	uint8_t want[METRIC_LIMIT];
 	bool may_multiplex; /* core counters; other PMUs always may */
 	bool chosen; /* the user picked the metrics, so outputs show all that are wanted */
+	bool for_tasks; /* users' events join the group that is read at each context switch, if they fit */
 	const struct idlist *cpus; /* NULL for all */
 	struct target target;
 	int n_named;

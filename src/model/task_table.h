@@ -5,13 +5,16 @@
 #ifndef PCMTOP_MODEL_TASK_TABLE_H
 #define PCMTOP_MODEL_TASK_TABLE_H
 
+#include <stdlib.h>
+
 #include "base/buffer.h"
-#include "frame/formula.h"
-#include "frame/frame.h"
+#include "model/cell.h"
 
 #define TASK_METRIC_LIMIT 16
 #define TASK_ROW_LIMIT 131072
 #define TASK_NOTE_SIZE 160
+#define TASK_NAME_SIZE 64
+#define TASK_CGROUP_SIZE 1024
 
 /* Recordings hold the numbers of kinds and flags: add to them, and never renumber. */
 enum task_kind {
@@ -35,7 +38,8 @@ struct task_row {
 	uint32_t process_serial, thread_serial; /* unlike ids, never shared by two tasks of one table */
 	uint32_t name, thread_name, user, cgroup; /* offsets in the table's text; 0 is "", for unknown */
 	double seconds; /* on this CPU */
-	double counted_seconds; /* the part of them that the pairs were counted in */
+	double spanned_seconds; /* that its counts come from. They differ only for the unattributed row. */
+	double counted_seconds; /* the part of those that the counters ran in */
 
 	/* For each of the table's metrics. A rate's numerator is an amount, and its denominator unused. */
 	struct pair pairs[TASK_METRIC_LIMIT];

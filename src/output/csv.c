@@ -44,14 +44,16 @@ void csv_want(struct request *request, const struct machine *machine, bool memor
 		csv_want_pcm(request, machine);
 }
 
-int csv_block(const struct session *session, enum scope scope, int index)
+/* A part's figures count for its socket, unless the part has a block of its own. */
+static int block_of(const struct csv_layout *layout, const struct place *place)
 {
-	if (scope == SCOPE_CHANNEL || scope == SCOPE_LINK)
-		return 1 + (scope == SCOPE_CHANNEL ? session->plan->channels : session->plan->links)[index]
-				   .socket;
-	if (scope == SCOPE_SYSTEM || scope == SCOPE_SOCKET)
-		return scope == SCOPE_SYSTEM ? 0 : 1 + index;
-	return 1 + session->machine->count[SCOPE_SOCKET] + (scope == SCOPE_CPU ? KIND_LIMIT : 0) + index;
+	const struct plan *plan = layout->selection->plan;
+
+	if (!place)
+		return 0;
+	if (plan_is_of_parts(plan, place->scope) && !layout->parts_have_blocks)
+		place = place->parent;
+	return (int)(place - plan->places.all);
 }
 
 void csv_group(struct csv_layout *layout, const char *format, ...)
@@ -72,7 +74,7 @@ static void append_column(struct csv_layout *layout, const char *name, struct cs
 	if (!added)
 		return;
 	*added = column;
-	added->block = csv_block(layout->session, column.scope, column.index);
+	added->block = block_of(layout, column.place);
 	added->is_estimate = offered & MARK_ESTIMATED;
 	layout->filled[added->block] |= offered != 0;
 	layout->placed.has[column.id] = true;
@@ -85,10 +87,10 @@ static void append_column(struct csv_layout *layout, const char *name, struct cs
 /* It has the places that it would have on a machine that could measure it. */
 static bool stays_empty(const struct csv_layout *layout, const struct csv_column *column)
 {
-	const struct plan *plan = layout->session->plan;
+	const struct plan *plan = layout->selection->plan;
 
-	return layout->selection.named.has[column->id] && !plan_has(plan, column->id) &&
-	       plan_metric(plan, column->id)->scopes >> column->scope & 1;
+	return layout->selection->named.has[column->id] && !plan_has(plan, column->id) &&
+	       plan_metric(plan, column->id)->scopes & SCOPE_BIT(column->place->scope);
 }
 
 bool csv_add(struct csv_layout *layout, const char *name, struct csv_column column)
@@ -99,9 +101,11 @@ bool csv_add(struct csv_layout *layout, const char *name, struct csv_column colu
 		append_column(layout, name, column, 0);
 		return true;
 	}
-	if (!layout->selection.set.has[column.id])
+	if (!layout->selected.set.has[column.id])
 		return false;
-	offered = frame_offers(layout->session->frame, column.scope, column.index, column.id);
+	if (!selection_has_column_at(layout->selection, column.place->scope, column.id))
+		return false;
+	offered = sheet_offers(layout->selection->sheet, column.place, column.id);
 	if (offered || stays_empty(layout, &column))
 		append_column(layout, name, column, offered);
 	return offered != 0;
@@ -113,41 +117,60 @@ static void make_plain(char *text)
 {
 	if (*text && strchr("=+-@", *text))
 		*text = '_';
-	while ((text = strpbrk(text, ",\"")))
-		*text = *text == ',' ? ';' : '\'';
-}
-
-static void add_marks(struct csv_layout *layout, enum scope scope, int index)
-{
-	if (!layout->filled[csv_block(layout->session, scope, index)])
-		return;
-	csv_add(layout, "COVERAGE",
-		(struct csv_column){ .kind = CSV_COVERAGE, .scope = scope, .index = index });
-	if (scope != SCOPE_CPU)
-		csv_add(layout, "PARTIAL",
-			(struct csv_column){ .kind = CSV_PARTIAL, .scope = scope, .index = index });
-}
-
-void csv_add_rest(struct csv_layout *layout, const struct metric_set *named, enum scope scope, int index)
-{
-	const struct plan *plan = layout->session->plan;
-	struct csv_column column = { .kind = CSV_VALUE, .scope = scope, .index = index, .factor = 1 };
-
-	FOR_EACH_METRIC(id, plan) {
-		char name[EVENT_NAME_SIZE];
-
-		if (named->has[id] || !layout->selection.set.has[id] ||
-		    (id < METRIC_NAMED && !layout->selection.chosen))
-			continue;
-		/* In lower case, an event's name cannot contain what scripts search pcm's names for. */
-		TEXT_COPY(name, plan_metric(plan, id)->key);
-		for (char *letter = name; *letter; letter++)
-			*letter = (char)tolower((unsigned char)*letter);
-		make_plain(name);
-		column.id = id;
-		csv_add(layout, name, column);
+	for (; *text; text++) {
+		if (*text == ',')
+			*text = ';';
+		else if (*text == '"')
+			*text = '\'';
 	}
-	add_marks(layout, scope, index);
+}
+
+static void add_marks(struct csv_layout *layout, const struct place *place)
+{
+	if (!layout->filled[block_of(layout, place)])
+		return;
+	csv_add(layout, "COVERAGE", (struct csv_column){ .kind = CSV_COVERAGE, .place = place });
+	if (place->scope != SCOPE_CPU)
+		csv_add(layout, "PARTIAL", (struct csv_column){ .kind = CSV_PARTIAL, .place = place });
+}
+
+static void add_by_key(struct csv_layout *layout, enum metric_id id, const struct place *place)
+{
+	char name[EVENT_NAME_SIZE];
+
+	/* In lower case, an event's name cannot contain what scripts search pcm's names for. */
+	TEXT_COPY(name, plan_metric(layout->selection->plan, id)->key);
+	for (char *letter = name; *letter; letter++)
+		*letter = (char)tolower((unsigned char)*letter);
+	make_plain(name);
+	csv_add(layout, name,
+		(struct csv_column){ .kind = CSV_VALUE, .id = id, .place = place, .factor = 1 });
+}
+
+void csv_add_rest(struct csv_layout *layout, const struct metric_set *named, const struct place *place)
+{
+	const struct plan *plan = layout->selection->plan;
+
+	FOR_EACH_METRIC(id, plan)
+		if (!named->has[id] && (plan_metric(plan, id)->is_event || layout->selection->chosen))
+			add_by_key(layout, id, place);
+	add_marks(layout, place);
+}
+
+void csv_add_grouping(struct csv_layout *layout)
+{
+	const struct selection *selection = layout->selection;
+
+	layout->parts_have_blocks = true;
+	FOR_EACH_PLACE(place, selection->plan, selection->grouping) {
+		if (!selection_shows(selection, place))
+			continue;
+		csv_group(layout, "%s", place->name);
+		FOR_EACH_METRIC(id, selection->plan)
+			add_by_key(layout, id, place);
+		add_marks(layout, place);
+	}
+	layout->parts_have_blocks = false;
 }
 
 static void note_marks(struct block *block, const struct cell *cell)
@@ -160,19 +183,19 @@ static void note_marks(struct block *block, const struct cell *cell)
 	block->least.marks |= cell->marks;
 }
 
-static char *put_metric(char *to, struct csv *csv, const struct frame *frame, const struct csv_column *column)
+static char *put_metric(char *to, struct csv *csv, const struct sheet *sheet, const struct csv_column *column)
 {
-	struct cell cell = frame_cell(frame, column->scope, column->index, column->id);
+	struct cell cell = sheet_cell(sheet, column->place, column->id);
 	double value = cell.value * column->factor;
 
-	if (cell.missing || (column->per_core && frame_smt_changed(frame)))
+	if (cell.missing || (column->per_core && sheet_smt_changed(sheet)))
 		return to;
 	/* A name cannot say that just one sample is an estimate, so COVERAGE does. */
 	if (cell.marks & MARK_ESTIMATED && !column->is_estimate)
 		cell.marks |= MARK_SCALED;
 	note_marks(&csv->blocks[column->block], &cell);
 	if (column->kind == CSV_UNLESS_IDLE || column->kind == CSV_PER_MEMORY) {
-		struct cell total = frame_cell(frame, column->scope, column->index, METRIC_TOTAL_BYTES);
+		struct cell total = sheet_cell(sheet, column->place, METRIC_TOTAL_BYTES);
 
 		if (total.value == 0 && (total.missing != REASON_NOT_ASKED || column->kind == CSV_PER_MEMORY))
 			return to;
@@ -188,7 +211,7 @@ static char *put_metric(char *to, struct csv *csv, const struct frame *frame, co
 	return to;
 }
 
-static char *put_cell(char *to, struct csv *csv, const struct frame *frame, const struct csv_column *column)
+static char *put_cell(char *to, struct csv *csv, const struct sheet *sheet, const struct csv_column *column)
 {
 	const struct block *block = &csv->blocks[column->block];
 
@@ -210,7 +233,7 @@ static char *put_cell(char *to, struct csv *csv, const struct frame *frame, cons
 		*to = block->least.marks & MARK_PARTIAL ? '1' : '0';
 		return to + 1;
 	default:
-		return put_metric(to, csv, frame, column);
+		return put_metric(to, csv, sheet, column);
 	}
 }
 
@@ -232,29 +255,28 @@ static void end_row(struct csv *csv)
 	buffer_char(&csv->sink.buffer, '\n');
 }
 
-HOT static int write_sample(struct output *output, const struct sample *sample, struct pcmtop_error *error)
+HOT static int write_sample(struct output *output, const struct sheet *sheet, struct pcmtop_error *error)
 {
 	struct csv *csv = (struct csv *)output;
 	const struct csv_column *columns = csv->layout.columns;
 	struct buffer *out = &csv->sink.buffer;
 
-	stamp_set(&csv->stamp, frame_clocks(sample->frame));
-	csv->seconds = frame_seconds(sample->frame);
-	for (int i = 0; i < csv->n_blocks; i++)
-		csv->blocks[i] = (struct block){ 0 };
+	stamp_set(&csv->stamp, &sheet->clocks);
+	csv->seconds = sheet->seconds;
+	memset(csv->blocks, 0, (size_t)csv->n_blocks * sizeof *csv->blocks);
 	/* These may come after the columns that give their marks. */
 	for (int i = csv->first_unplaced; i < csv->layout.n_columns; i++) {
 		char unused[NUMBER_SIZE + 1];
 
 		if (columns[i].id)
-			put_metric(unused, csv, sample->frame, &columns[i]);
+			put_metric(unused, csv, sheet, &columns[i]);
 	}
 	for (const struct csv_column *column = columns; column < columns + csv->layout.n_columns; column++) {
 		char *start = buffer_room(out, TARGET_CELL_SIZE + 1), *end;
 
 		if (!start)
 			break;
-		end = align(start, put_cell(start, csv, sample->frame, column), column->width);
+		end = align(start, put_cell(start, csv, sheet, column), column->width);
 		*end++ = ',';
 		out->length += (size_t)(end - start);
 	}
@@ -262,11 +284,11 @@ HOT static int write_sample(struct output *output, const struct sample *sample, 
 	return sink_flush(&csv->sink, error);
 }
 
-static int begin(struct output *output, const struct snapshot *first, struct pcmtop_error *error)
+static int begin(struct output *output, const struct sheet *sheet, struct pcmtop_error *error)
 {
 	struct csv *csv = (struct csv *)output;
 
-	(void)first;
+	(void)sheet;
 	buffer_bytes(&csv->sink.buffer, csv->layout.groups.bytes, csv->layout.groups.length);
 	end_row(csv);
 	buffer_bytes(&csv->sink.buffer, csv->layout.names.bytes, csv->layout.names.length);
@@ -299,47 +321,49 @@ static bool has_column(const struct csv_layout *layout, enum csv_kind kind, int 
 /* A named metric for which the layout has no column among the places shown gets the system's, by its key. */
 static void add_unplaced(struct csv_layout *layout)
 {
-	const struct session *session = layout->session;
+	const struct selection *selection = layout->selection;
+	const struct place *system = plan_system(selection->plan);
 
 	csv_group(layout, "System");
-	for (const enum metric_id *id = session->options->show; *id; id++) {
+	for (const enum metric_id *id = selection->choices->show; *id; id++) {
 		const struct csv_column column = {
-			.kind = CSV_VALUE, .id = *id, .scope = SCOPE_SYSTEM, .factor = 1
+			.kind = CSV_VALUE, .id = *id, .place = system, .factor = 1
 		};
 
 		if (!layout->placed.has[*id])
-			append_column(layout, metrics[*id].key, column,
-				      frame_offers(session->frame, SCOPE_SYSTEM, 0, *id));
+			append_column(layout, plan_metric(selection->plan, *id)->key, column,
+				      sheet_offers(selection->sheet, system, *id));
 	}
-	if (!has_column(layout, CSV_COVERAGE, csv_block(session, SCOPE_SYSTEM, 0)))
-		add_marks(layout, SCOPE_SYSTEM, 0);
+	if (!has_column(layout, CSV_COVERAGE, block_of(layout, system)))
+		add_marks(layout, system);
 }
 
-static bool lay_out(struct csv *csv, const struct session *session)
+static bool lay_out(struct csv *csv, const struct selection *selection)
 {
 	struct csv_layout *layout = &csv->layout;
 
-	csv->n_blocks = csv_block(session, SCOPE_CPU, session->machine->count[SCOPE_CPU]);
+	csv->n_blocks = selection->plan->places.count;
 	csv->blocks = calloc((size_t)csv->n_blocks, sizeof *csv->blocks);
 	layout->filled = calloc((size_t)csv->n_blocks, sizeof *layout->filled);
 	if (!csv->blocks || !layout->filled)
 		return false;
-	layout->session = session;
-	selection_make(&layout->selection, session->options, session->plan, NULL);
-	if (session->options->memory)
+	layout->selection = selection;
+	selection_columns(selection, NULL, &layout->selected);
+	if (selection->choices->memory)
 		csv_lay_out_memory(layout);
 	else
 		csv_lay_out_pcm(layout);
 	csv->first_unplaced = layout->n_columns;
 	add_unplaced(layout);
-	if (target_cell(session->machine, session->plan, csv->scope)) {
+	if (target_cell(selection->machine, selection->plan, csv->scope)) {
 		csv_group(layout, "System");
 		csv_add(layout, "SCOPE", (struct csv_column){ .kind = CSV_SCOPE });
 	}
 	return !layout->failed && !layout->groups.failed && !layout->names.failed;
 }
 
-struct output *csv_open(struct session *session, struct pcmtop_error *error)
+struct output *csv_open(const struct selection *selection, struct outlets *outlets, const char *path,
+			struct pcmtop_error *error)
 {
 	const struct sink_needs needs = { .alone = true };
 	struct csv *csv = calloc(1, sizeof *csv);
@@ -348,10 +372,10 @@ struct output *csv_open(struct session *session, struct pcmtop_error *error)
 		error_no_memory(error);
 		return NULL;
 	}
-	csv->output = (struct output){ begin, write_sample, close_csv };
-	if (!lay_out(csv, session))
+	csv->output = (struct output){ .begin = begin, .write = write_sample, .close = close_csv };
+	if (!lay_out(csv, selection))
 		error_no_memory(error);
-	else if (sink_open_with(&csv->sink, session, session->options->csv_path, needs, error) == 0)
+	else if (sink_open_with(&csv->sink, outlets, path, needs, error) == 0)
 		return &csv->output;
 	close_csv(&csv->output, error);
 	return NULL;

@@ -2,9 +2,8 @@
 #ifndef PCMTOP_OUTPUT_CSV_H
 #define PCMTOP_OUTPUT_CSV_H
 
-#include "app/session.h"
 #include "base/buffer.h"
-#include "present/selection.h"
+#include "output/logs.h"
 
 enum csv_kind {
 	CSV_VALUE,
@@ -24,31 +23,26 @@ enum csv_kind {
 struct csv_column {
 	enum csv_kind kind;
 	enum metric_id id;
-	enum scope scope;
-	int index;
+	const struct place *place; /* NULL for a column that is no figure */
 	double factor;
 	bool per_core; /* the factor has the threads of a core in it */
 	bool is_estimate; /* its name says so */
 	int width; /* it is right-aligned to this */
-	int block; /* whose COVERAGE and PARTIAL it counts for */
+	int block; /* the position of the place whose COVERAGE and PARTIAL it counts for */
 };
 
 struct csv_layout {
-	const struct session *session;
-	struct selection selection;
+	const struct selection *selection;
+	struct metric_list selected;
 	struct buffer groups, names; /* the two header rows; every cell ends in a comma */
 	char group[64]; /* of the columns being added */
 	bool trailing_comma, failed;
+	bool parts_have_blocks; /* for the columns being added */
 	bool *filled; /* for each block: it has a metric */
 	struct metric_set placed; /* the metrics that have a column */
 	int n_columns;
 	struct csv_column *columns;
 };
-
-/* Raises the wants for the columns that pcm, or pcm-memory, has on such a machine, and for ours. */
-void csv_want(struct request *request, const struct machine *machine, bool memory);
-
-/* The rest serves the two layouts. */
 
 void csv_lay_out_pcm(struct csv_layout *layout);
 void csv_lay_out_memory(struct csv_layout *layout);
@@ -63,9 +57,9 @@ void csv_group(struct csv_layout *layout, const char *format, ...) PRINTF_LIKE(2
 bool csv_add(struct csv_layout *layout, const char *name, struct csv_column column);
 
 /* The selected metrics that have no column in `named`, under their keys; then COVERAGE and PARTIAL. */
-void csv_add_rest(struct csv_layout *layout, const struct metric_set *named, enum scope scope, int index);
+void csv_add_rest(struct csv_layout *layout, const struct metric_set *named, const struct place *place);
 
-/* The system, then the sockets, then the core types, then the CPUs. */
-int csv_block(const struct session *session, enum scope scope, int index);
+/* Adds a block of columns, under their keys, for each place that -by asks for and the layout has none for. */
+void csv_add_grouping(struct csv_layout *layout);
 
 #endif

@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "output/csv.h"
-#include "present/display.h"
 
 /* What a field's factor is multiplied by. */
 enum scaling {
@@ -24,12 +23,13 @@ struct field {
 };
 
 /* clang-format off */
-#define VALUE(name, id, factor) { name, id, factor, CSV_VALUE, AS_IS }
-#define MILLIONS(name, id) { name, id, 1e-6, CSV_AMOUNT, AS_IS }
-#define GIGABYTES(name, id) { name, id, 1e-9, CSV_AMOUNT, AS_IS }
-#define JOULES(name, id) { name " Energy (Joules)", id, 1, CSV_AMOUNT, AS_IS }
-#define SCALED(name, id, scaling) { name, id, 1, CSV_VALUE, scaling }
-#define END { NULL, METRIC_NONE, 0, CSV_VALUE, AS_IS }
+#define VALUE(title, metric, times) { .name = (title), .id = (metric), .factor = (times) }
+#define OF_KIND(title, metric, times, how) { .name = (title), .id = (metric), .factor = (times), .kind = (how) }
+#define MILLIONS(title, metric) OF_KIND(title, metric, 1e-6, CSV_AMOUNT)
+#define GIGABYTES(title, metric) OF_KIND(title, metric, 1e-9, CSV_AMOUNT)
+#define JOULES(title, metric) OF_KIND(title " Energy (Joules)", metric, 1, CSV_AMOUNT)
+#define SCALED(title, metric, by) { .name = (title), .id = (metric), .factor = 1, .scaling = (by) }
+#define END { .name = NULL }
 
 static const struct field basic[] = {
 	VALUE("EXEC", METRIC_EXEC, 1), VALUE("IPC", METRIC_IPC, 1), VALUE("FREQ", METRIC_FREQ, 1),
@@ -54,10 +54,10 @@ static const struct field memory[] = {
 static const struct field origins[] = {
 	GIGABYTES("IO", METRIC_IO_BYTES), GIGABYTES("IA", METRIC_IA_BYTES), GIGABYTES("GT", METRIC_GT_BYTES), END,
 };
-static const struct field headroom[] = { { "TEMP", METRIC_HEADROOM, 1, CSV_WHOLE, AS_IS }, END };
+static const struct field headroom[] = { OF_KIND("TEMP", METRIC_HEADROOM, 1, CSV_WHOLE), END };
 static const struct field tail[] = {
 	MILLIONS("INST", METRIC_INSTRUCTIONS), MILLIONS("ACYC", METRIC_CYCLES),
-	{ "TIME(ticks)", METRIC_NONE, 1, CSV_SECONDS, NOMINAL_MHZ },
+	{ .name = "TIME(ticks)", .factor = 1, .kind = CSV_SECONDS, .scaling = NOMINAL_MHZ },
 	SCALED("PhysIPC", METRIC_IPC, PER_CORE), SCALED("PhysIPC%", METRIC_IPC, PER_CORE_PERCENT),
 	SCALED("INSTnom", METRIC_EXEC, PER_CORE), SCALED("INSTnom%", METRIC_EXEC, PER_CORE_PERCENT), END,
 };
@@ -79,24 +79,25 @@ static const struct field uncore_clock[] = { VALUE("UncFREQ (Ghz)", METRIC_UNCOR
 
 /* The totals' names are formats that take QPI or UPI. The others are groups, which follow SKT and a number. */
 static const struct field link_totals[] = {
-	MILLIONS("Total%sin", METRIC_LINK_IN_BYTES), { "%stoMC", METRIC_LINK_IN_BYTES, 1, CSV_PER_MEMORY, AS_IS },
+	MILLIONS("Total%sin", METRIC_LINK_IN_BYTES), OF_KIND("%stoMC", METRIC_LINK_IN_BYTES, 1, CSV_PER_MEMORY),
 	MILLIONS("Total%sout", METRIC_LINK_TRAFFIC_BYTES), END,
 };
 static const struct field links_in[] = {
-	MILLIONS("dataIn", METRIC_LINK_IN_BYTES), { "dataIn (percent)", METRIC_LINK_IN_SHARE, 100, CSV_PERCENT, AS_IS }, END,
+	MILLIONS("dataIn", METRIC_LINK_IN_BYTES), OF_KIND("dataIn (percent)", METRIC_LINK_IN_SHARE, 100, CSV_PERCENT), END,
 };
 static const struct field links_out[] = {
 	MILLIONS("trafficOut", METRIC_LINK_TRAFFIC_BYTES),
-	{ "trafficOut (percent)", METRIC_LINK_TRAFFIC_SHARE, 100, CSV_PERCENT, AS_IS }, END,
+	OF_KIND("trafficOut (percent)", METRIC_LINK_TRAFFIC_SHARE, 100, CSV_PERCENT), END,
 };
 
 static const struct field ours[] = {
 	VALUE("L3CLK", METRIC_L3_LOSS, 1), VALUE("L2CLK", METRIC_L2_LOSS, 1), GIGABYTES("TRAFFIC", METRIC_TOTAL_BYTES),
-	{ "DEGC", METRIC_CELSIUS, 1, CSV_WHOLE, AS_IS }, VALUE("CPUS", METRIC_CPU_SHARE, 1), END,
+	OF_KIND("DEGC", METRIC_CELSIUS, 1, CSV_WHOLE), VALUE("CPUS", METRIC_CPU_SHARE, 1), END,
 };
+static const struct field none[] = { END };
 /* clang-format on */
 
-/* The lists that differ by machine, as they do in pcm. NULL where it has no such columns. */
+/* The lists that differ by machine, as they do in pcm. */
 struct variant {
 	const struct field *topdown, *topdown_parts, *latency, *uncore_clock, *link_totals, *links_in,
 		*links_out;
@@ -114,13 +115,13 @@ static struct variant variant_of(const struct machine *machine)
 	bool several_clocks = intel && machine->model >= GRANITE_RAPIDS && machine->model <= SIERRA_FOREST;
 
 	return (struct variant){
-		.topdown = slots ? topdown : NULL,
-		.topdown_parts = slots ? topdown_parts : NULL,
-		.latency = intel && several && machine->model == SKYLAKE_SP ? NULL : latency,
-		.uncore_clock = several_clocks ? NULL : uncore_clock,
-		.link_totals = several ? link_totals : NULL,
-		.links_in = several ? links_in : NULL,
-		.links_out = several ? links_out : NULL,
+		.topdown = slots ? topdown : none,
+		.topdown_parts = slots ? topdown_parts : none,
+		.latency = intel && several && machine->model == SKYLAKE_SP ? none : latency,
+		.uncore_clock = several_clocks ? none : uncore_clock,
+		.link_totals = several ? link_totals : none,
+		.links_in = several ? links_in : none,
+		.links_out = several ? links_out : none,
 	};
 }
 
@@ -147,7 +148,7 @@ static struct metric_set metrics_with_names(const struct machine *machine)
 	struct metric_set set = { 0 };
 
 	for (size_t i = 0; i < sizeof lists / sizeof lists[0]; i++) /* NOLINT(bugprone-sizeof-expression) */
-		for (const struct field *field = lists[i]; field && field->name; field++)
+		for (const struct field *field = lists[i]; field->name; field++)
 			set.has[field->id] = true;
 	return set;
 }
@@ -162,10 +163,10 @@ void csv_want_pcm(struct request *request, const struct machine *machine)
 }
 
 /* 0 if the machine cannot give it. */
-static double scale_of(const struct session *session, enum scaling scaling)
+static double scale_of(const struct selection *selection, enum scaling scaling)
 {
-	const struct machine *machine = session->machine;
-	int width = session->plan->issue_width;
+	const struct machine *machine = selection->machine;
+	int width = selection->plan->issue_width;
 
 	switch (scaling) {
 	case PER_NOMINAL_GHZ:
@@ -182,87 +183,84 @@ static double scale_of(const struct session *session, enum scaling scaling)
 }
 
 static void add_field(struct csv_layout *layout, const char *name, const struct field *field,
-		      enum scope scope, int index)
+		      const struct place *place)
 {
-	double factor = field->factor * scale_of(layout->session, field->scaling);
+	const struct csv_column column = {
+		.kind = field->kind,
+		.id = field->id,
+		.place = place,
+		.factor = field->factor * scale_of(layout->selection, field->scaling),
+		.per_core = field->scaling == PER_CORE || field->scaling == PER_CORE_PERCENT,
+	};
 	/* -show gives each figure once, and the interval. */
-	bool restates = field->scaling != AS_IS && (field->kind != CSV_SECONDS || scope != SCOPE_SYSTEM);
+	bool restates =
+		field->scaling != AS_IS && (field->kind != CSV_SECONDS || place->scope != SCOPE_SYSTEM);
 
-	if (factor != 0 && !(layout->selection.narrow && restates))
-		csv_add(layout, name,
-			(struct csv_column){ .kind = field->kind,
-					     .id = field->id,
-					     .scope = scope,
-					     .index = index,
-					     .factor = factor,
-					     .per_core = field->scaling == PER_CORE ||
-							 field->scaling == PER_CORE_PERCENT });
+	if (column.factor != 0 && !(layout->selection->narrow && restates))
+		csv_add(layout, name, column);
 }
 
-static void add_fields(struct csv_layout *layout, const struct field *fields, enum scope scope, int index)
+static void add_fields(struct csv_layout *layout, const struct field *fields, const struct place *place)
 {
-	for (; fields && fields->name; fields++)
-		add_field(layout, fields->name, fields, scope, index);
+	for (; fields->name; fields++)
+		add_field(layout, fields->name, fields, place);
 }
 
-static void add_basic(struct csv_layout *layout, const struct variant *variant, enum scope scope, int index)
+static void add_basic(struct csv_layout *layout, const struct variant *variant, const struct place *place)
 {
-	add_fields(layout, basic, scope, index);
-	add_fields(layout, variant->topdown, scope, index);
-	add_fields(layout, variant->topdown_parts, scope, index);
+	add_fields(layout, basic, place);
+	add_fields(layout, variant->topdown, place);
+	add_fields(layout, variant->topdown_parts, place);
 }
 
 /* Starts the place's group, unless the place is hidden. */
-static bool enter(struct csv_layout *layout, enum scope scope, int index)
+static bool enter(struct csv_layout *layout, const struct place *place)
 {
-	const struct session *session = layout->session;
-	char label[DISPLAY_SIZE];
-
-	if (!selection_shows(session->options, session->machine, session->plan, scope, index))
+	if (!selection_shows(layout->selection, place))
 		return false;
-	if (scope == SCOPE_CPU) {
-		csv_group(layout, "Core%d (Socket%2d)", session->machine->ids[SCOPE_CPU][index],
-			  session->machine->cpus[index].in[SCOPE_SOCKET]);
-	} else {
-		display_place(label, session->machine, session->plan, scope, index);
-		csv_group(layout, "%s", label);
-	}
+	if (place->scope == SCOPE_CPU)
+		csv_group(layout, "Core%d (Socket%2d)", place->number, place->socket);
+	else
+		csv_group(layout, "%s", place->name);
 	return true;
 }
 
 static void add_system(struct csv_layout *layout, const struct variant *variant)
 {
-	add_basic(layout, variant, SCOPE_SYSTEM, 0);
-	add_fields(layout, memory, SCOPE_SYSTEM, 0);
-	add_fields(layout, tail, SCOPE_SYSTEM, 0);
-	for (const struct field *field = variant->link_totals; field && field->name; field++) {
+	const struct place *system = plan_system(layout->selection->plan);
+
+	add_basic(layout, variant, system);
+	add_fields(layout, memory, system);
+	add_fields(layout, tail, system);
+	for (const struct field *field = variant->link_totals; field->name; field++) {
 		char name[32];
 
-		snprintf(name, sizeof name, field->name, layout->session->plan->link_name);
-		add_field(layout, name, field, SCOPE_SYSTEM, 0);
+		snprintf(name, sizeof name, field->name, layout->selection->plan->link_name);
+		add_field(layout, name, field, system);
 	}
 	csv_group(layout, "System Core C-States");
-	add_fields(layout, core_states, SCOPE_SYSTEM, 0);
+	add_fields(layout, core_states, system);
 	csv_group(layout, "System Pack C-States");
-	add_fields(layout, package_states, SCOPE_SYSTEM, 0);
+	add_fields(layout, package_states, system);
 	csv_group(layout, "System");
-	add_fields(layout, energy, SCOPE_SYSTEM, 0);
-	add_fields(layout, variant->latency, SCOPE_SYSTEM, 0);
-	add_fields(layout, variant->uncore_clock, SCOPE_SYSTEM, 0);
+	add_fields(layout, energy, system);
+	add_fields(layout, variant->latency, system);
+	add_fields(layout, variant->uncore_clock, system);
 }
 
-static void add_links(struct csv_layout *layout, const struct field *fields, int socket)
+static void add_links(struct csv_layout *layout, const struct field *fields, const struct place *socket)
 {
-	const struct plan *plan = layout->session->plan;
+	const struct plan *plan = layout->selection->plan;
 
-	for (; fields && fields->name; fields++) {
-		csv_group(layout, "SKT%d%s", socket, fields->name);
-		for (int link = 0; link < plan->n_links; link++) {
+	for (; fields->name; fields++) {
+		csv_group(layout, "SKT%d%s", socket->number, fields->name);
+		FOR_EACH_PLACE(link, plan, SCOPE_LINK) {
 			char name[32];
 
-			snprintf(name, sizeof name, "%s%d", plan->link_name, plan->links[link].number);
-			if (plan->links[link].socket == socket)
-				add_field(layout, name, fields, SCOPE_LINK, link);
+			if (link->parent != socket)
+				continue;
+			snprintf(name, sizeof name, "%s%d", plan->link_name, link->number);
+			add_field(layout, name, fields, link);
 		}
 	}
 }
@@ -270,82 +268,97 @@ static void add_links(struct csv_layout *layout, const struct field *fields, int
 /* Here pcm puts the metric in the first row, and the socket in the second. */
 static void add_across_sockets(struct csv_layout *layout, const struct field *fields)
 {
-	for (; fields && fields->name; fields++) {
+	for (; fields->name; fields++) {
 		csv_group(layout, "%s", fields->name);
-		for (int socket = 0; socket < layout->session->machine->count[SCOPE_SOCKET]; socket++) {
+		FOR_EACH_PLACE(socket, layout->selection->plan, SCOPE_SOCKET) {
 			char name[32];
 
-			snprintf(name, sizeof name, "SKT%d", socket);
-			add_field(layout, name, fields, SCOPE_SOCKET, socket);
+			snprintf(name, sizeof name, "SKT%d", socket->number);
+			add_field(layout, name, fields, socket);
 		}
 	}
 }
 
 static void add_sockets(struct csv_layout *layout, const struct variant *variant)
 {
-	int sockets = layout->session->machine->count[SCOPE_SOCKET];
+	const struct plan *plan = layout->selection->plan;
 
-	for (int socket = 0; socket < sockets && enter(layout, SCOPE_SOCKET, socket); socket++) {
-		add_basic(layout, variant, SCOPE_SOCKET, socket);
-		add_fields(layout, memory, SCOPE_SOCKET, socket);
-		add_fields(layout, origins, SCOPE_SOCKET, socket);
-		add_fields(layout, headroom, SCOPE_SOCKET, socket);
-		add_fields(layout, tail, SCOPE_SOCKET, socket);
+	FOR_EACH_PLACE(socket, plan, SCOPE_SOCKET) {
+		if (!enter(layout, socket))
+			continue;
+		add_basic(layout, variant, socket);
+		add_fields(layout, memory, socket);
+		add_fields(layout, origins, socket);
+		add_fields(layout, headroom, socket);
+		add_fields(layout, tail, socket);
 	}
-	for (int socket = 0; socket < sockets; socket++)
+	FOR_EACH_PLACE(socket, plan, SCOPE_SOCKET)
 		add_links(layout, variant->links_in, socket);
-	for (int socket = 0; socket < sockets; socket++)
+	FOR_EACH_PLACE(socket, plan, SCOPE_SOCKET)
 		add_links(layout, variant->links_out, socket);
-	for (int socket = 0; socket < sockets; socket++) {
-		csv_group(layout, "SKT%d Core C-State", socket);
-		add_fields(layout, core_states, SCOPE_SOCKET, socket);
-		csv_group(layout, "SKT%d Package C-State", socket);
-		add_fields(layout, package_states, SCOPE_SOCKET, socket);
+	FOR_EACH_PLACE(socket, plan, SCOPE_SOCKET) {
+		csv_group(layout, "SKT%d Core C-State", socket->number);
+		add_fields(layout, core_states, socket);
+		csv_group(layout, "SKT%d Package C-State", socket->number);
+		add_fields(layout, package_states, socket);
 	}
 	add_across_sockets(layout, energy);
 	add_across_sockets(layout, variant->latency);
 	add_across_sockets(layout, variant->uncore_clock);
 }
 
-static void add_ours(struct csv_layout *layout, const struct variant *variant)
+static void add_cpus(struct csv_layout *layout, const struct variant *variant)
 {
-	static const enum scope scopes[] = { SCOPE_SYSTEM, SCOPE_SOCKET, SCOPE_KIND, SCOPE_CPU };
-	const struct machine *machine = layout->session->machine;
-	struct metric_set named = metrics_with_names(machine);
+	FOR_EACH_PLACE(cpu, layout->selection->plan, SCOPE_CPU) {
+		if (!enter(layout, cpu))
+			continue;
+		add_basic(layout, variant, cpu);
+		add_fields(layout, core_states, cpu);
+		add_fields(layout, headroom, cpu);
+		add_fields(layout, tail, cpu);
+	}
+}
 
-	for (size_t i = 0; i < sizeof scopes / sizeof *scopes; i++)
-		for (int index = 0; index < machine->count[scopes[i]]; index++) {
-			if (!enter(layout, scopes[i], index))
-				continue;
-			if (scopes[i] == SCOPE_KIND) {
-				add_basic(layout, variant, SCOPE_KIND, index);
-				add_fields(layout, core_states, SCOPE_KIND, index);
-			}
-			add_fields(layout, ours, scopes[i], index);
-			csv_add_rest(layout, &named, scopes[i], index);
+/* A place that pcm has no block for gets pcm's main columns here too. */
+static void add_ours(struct csv_layout *layout, const struct variant *variant, enum scope scope)
+{
+	struct metric_set named = metrics_with_names(layout->selection->machine);
+
+	FOR_EACH_PLACE(place, layout->selection->plan, scope) {
+		if (!enter(layout, place))
+			continue;
+		if (scope_types[scope].summed_on_demand) {
+			add_basic(layout, variant, place);
+			add_fields(layout, core_states, place);
 		}
+		add_fields(layout, ours, place);
+		csv_add_rest(layout, &named, place);
+	}
 }
 
 void csv_lay_out_pcm(struct csv_layout *layout)
 {
-	const struct session *session = layout->session;
-	const struct variant variant = variant_of(session->machine);
+	const struct selection *selection = layout->selection;
+	const struct variant variant = variant_of(selection->machine);
+	enum scope grouping = selection->grouping;
 
 	layout->trailing_comma = true;
 	csv_group(layout, "System");
 	csv_add(layout, "Date", (struct csv_column){ .kind = CSV_DATE });
 	csv_add(layout, "Time", (struct csv_column){ .kind = CSV_TIME });
-	if (!session->options->hide_system)
+	if (!selection->choices->hide_system)
 		add_system(layout, &variant);
-	if (!session->options->hide_sockets)
+	if (!selection->choices->hide_sockets)
 		add_sockets(layout, &variant);
-	for (int cpu = 0; cpu < session->machine->count[SCOPE_CPU]; cpu++) {
-		if (!enter(layout, SCOPE_CPU, cpu))
-			continue;
-		add_basic(layout, &variant, SCOPE_CPU, cpu);
-		add_fields(layout, core_states, SCOPE_CPU, cpu);
-		add_fields(layout, headroom, SCOPE_CPU, cpu);
-		add_fields(layout, tail, SCOPE_CPU, cpu);
-	}
-	add_ours(layout, &variant);
+	if (grouping == SCOPE_CPU)
+		add_cpus(layout, &variant);
+	add_ours(layout, &variant, SCOPE_SYSTEM);
+	add_ours(layout, &variant, SCOPE_SOCKET);
+	add_ours(layout, &variant, SCOPE_KIND);
+	if (plan_is_of_parts(selection->plan, grouping))
+		csv_add_grouping(layout);
+	else if (grouping != SCOPE_SOCKET && grouping != SCOPE_KIND)
+		add_ours(layout, &variant, grouping);
+	if (grouping == SCOPE_CPU)
+		add_ours(layout, &variant, SCOPE_CORE);
 }

@@ -1,40 +1,41 @@
 /* The grid as plain scrolling text. */
 #include <string.h>
 
-#include "base/array.h"
 #include "io/sink.h"
-#include "output/task_lines.h"
+#include "model/average.h"
+#include "output/logs.h"
+#include "output/text_tasks.h"
 #include "present/display.h"
-#include "present/selection.h"
 #include "present/stamp.h"
 #include "present/target_label.h"
 
 #define ROWS_BETWEEN_HEADINGS 20
 #define LEAD_WIDTH 12 /* of the time */
 
-struct row {
-	enum scope scope;
-	int index;
-	char label[DISPLAY_SIZE];
+struct text_column {
+	enum metric_id id;
+	const struct metric *metric;
+	struct display_format format;
+	int width;
 };
 
-/* One metric of a system or socket row, over the whole run. */
-struct summary {
-	struct cell sum, highest;
+struct text_row {
+	const struct place *place;
 };
 
 struct text {
 	struct output output;
 	struct sink sink;
-	const struct session *session;
+	const struct selection *selection;
 	struct stamp stamp;
-	int n_columns, n_rows, n_summed_rows, label_width, rows_since_heading;
-	const struct metric *columns[METRIC_LIMIT];
-	enum metric_id ids[METRIC_LIMIT];
-	struct display_format formats[METRIC_LIMIT];
-	int widths[METRIC_LIMIT];
-	struct row *rows; /* the system and the sockets come first */
-	struct summary *summaries;
+	int n_columns, n_rows, label_width, rows_since_heading;
+	struct text_column columns[METRIC_LIMIT];
+	struct text_row *rows;
+	struct task_sheet tasks;
+
+	/* The system and the sockets come first, and are summed up at the end of the run. */
+	int n_summed_rows;
+	struct average *averages;
 	double seconds;
 	uint64_t samples;
 };
@@ -42,11 +43,18 @@ struct text {
 /* A field of spaces with the text at `offset`, which may run over its end. */
 static void put_field(struct buffer *out, const char *text, int offset, int width)
 {
-	char *start = buffer_room(out, (size_t)width + EVENT_NAME_SIZE), *end = start;
+	size_t length = strlen(text);
+	size_t end = (size_t)offset + length;
+	char *start;
 
-	for (int at = 0; start && (*text || at < width); at++)
-		*end++ = (char)(at >= offset && *text ? *text++ : ' ');
-	out->length += (size_t)(end - start);
+	if (end < (size_t)width)
+		end = (size_t)width;
+	start = buffer_room(out, end);
+	if (!start)
+		return;
+	memset(start, ' ', end);
+	memcpy(start + offset, text, length); /* NOLINT(bugprone-not-null-terminated-result) */
+	out->length += end;
 }
 
 static void put_right(struct buffer *out, const char *text, int length, int width, char suffix)
@@ -76,9 +84,9 @@ static void end_line(struct buffer *out)
 static void put_cell(struct text *text, int column, const struct cell *cell)
 {
 	char value[DISPLAY_SIZE];
-	int length = display_cell(value, &text->formats[column], cell);
+	int length = display_cell(value, &text->columns[column].format, cell);
 
-	put_right(&text->sink.buffer, value, length, text->widths[column], display_suffix(cell));
+	put_right(&text->sink.buffer, value, length, text->columns[column].width, display_suffix(cell));
 }
 
 static void put_headings(struct text *text, const char *lead)
@@ -89,101 +97,101 @@ static void put_headings(struct text *text, const char *lead)
 	buffer_char(out, '\n');
 	start_line(text, lead, "");
 	for (int i = 0; i < text->n_columns; i++) {
-		put_heading(out, text->columns[i]->heading, text->widths[i]);
-		any_unit |= *display_unit(text->columns[i]->unit) != '\0';
+		put_heading(out, text->columns[i].metric->heading, text->columns[i].width);
+		any_unit |= *display_unit(text->columns[i].metric->unit) != '\0';
 	}
 	end_line(out);
 	if (any_unit) {
 		start_line(text, "", "");
 		for (int i = 0; i < text->n_columns; i++)
-			put_heading(out, display_unit(text->columns[i]->unit), text->widths[i]);
+			put_heading(out, display_unit(text->columns[i].metric->unit), text->columns[i].width);
 		end_line(out);
 	}
 	text->rows_since_heading = 0;
 }
 
-static void summarise(struct summary *summary, const struct cell *cell, double weight)
-{
-	if (cell->missing) {
-		summary->sum.missing =
-			summary->sum.missing == REASON_NOT_ASKED ? cell->missing : summary->sum.missing;
-		summary->sum.marks |= cell->missing == REASON_IDLE ? 0 : MARK_PARTIAL;
-		return;
-	}
-	if (summary->sum.missing || cell->value > summary->highest.value)
-		summary->highest = *cell;
-	summary->sum.missing = REASON_NONE;
-	summary->sum.marks |= cell->marks;
-	summary->sum.numerator += cell->value * weight;
-	summary->sum.denominator += weight;
-}
-
 /* The first sample sets each column's digits for the whole run, and its width has room for a busier one. */
-static void format_columns(struct text *text, const struct frame *frame)
+static void format_columns(struct text *text, const struct sheet *sheet)
 {
-	for (int i = 0; i < text->n_columns; i++) {
-		struct display_format format = display_column_format(frame, text->ids[i]);
-		struct cell total = frame_cell(frame, SCOPE_SYSTEM, 0, text->ids[i]);
-		int heading = (int)strlen(text->columns[i]->heading), width = format.width;
+	FOR_EACH_IN(column, &text->columns[0], text->n_columns) {
+		unsigned offered = sheet_offers(sheet, plan_system(sheet->plan), column->id);
+		int heading = (int)strlen(column->metric->heading);
 
-		if (format.unit == UNIT_BYTES_PER_S || format.unit == UNIT_WATTS || format.unit == UNIT_CPUS)
-			width++;
-		if ((total.marks | frame_offers(frame, SCOPE_SYSTEM, 0, text->ids[i])) & MARK_ESTIMATED)
-			width++;
-		text->formats[i] = format;
-		text->widths[i] = heading > width ? heading : width;
+		column->format = display_column_format(sheet, column->id);
+		column->width = column->format.width + unit_types[column->metric->unit].grows;
+		if ((sheet_total(sheet, column->id).marks | offered) & MARK_ESTIMATED)
+			column->width++;
+		if (column->width < heading)
+			column->width = heading;
 	}
 }
 
-HOT static int write_sample(struct output *output, const struct sample *sample, struct pcmtop_error *error)
+static bool needs_headings(const struct text *text, const struct sheet *sheet)
+{
+	if (!text->samples || sheet->tasks)
+		return true;
+	if (text->n_rows > ROWS_BETWEEN_HEADINGS / 4 || text->rows_since_heading >= ROWS_BETWEEN_HEADINGS)
+		return true;
+	return sink_was_emptied(&text->sink);
+}
+
+/* A CPU that was offline at the start gets a row only once it is there. */
+static bool is_away(const struct text *text, const struct sheet *sheet, const struct place *place)
+{
+	if (place->scope != SCOPE_CPU || sheet->machine->cpus[place->index].online)
+		return false;
+	return sheet_cell(sheet, place, text->columns[0].id).missing == REASON_OFFLINE;
+}
+
+static void put_row(struct text *text, const struct sheet *sheet, int row)
+{
+	const struct place *place = text->rows[row].place;
+
+	start_line(text, text->stamp.time, place->name);
+	for (int i = 0; i < text->n_columns; i++) {
+		const struct text_column *column = &text->columns[i];
+		struct cell cell = sheet_cell(sheet, place, column->id);
+
+		/* The core's row has it. */
+		if (cell.missing == REASON_CORE_ONLY ||
+		    !selection_has_column_at(text->selection, place->scope, column->id))
+			cell = cell_missing(REASON_NOT_AT_SCOPE);
+		put_cell(text, i, &cell);
+		if (row < text->n_summed_rows)
+			average_add(&text->averages[row * text->n_columns + i], column->metric, &cell,
+				    sheet->seconds);
+	}
+	end_line(&text->sink.buffer);
+}
+
+HOT static int write_sample(struct output *output, const struct sheet *sheet, struct pcmtop_error *error)
 {
 	struct text *text = (struct text *)output;
-	const struct frame *frame = sample->frame;
 
-	stamp_set(&text->stamp, frame_clocks(frame));
+	stamp_set(&text->stamp, &sheet->clocks);
 	if (!text->samples)
-		format_columns(text, frame);
-	if (!text->samples++ || text->n_rows > ROWS_BETWEEN_HEADINGS / 4 ||
-	    text->rows_since_heading >= ROWS_BETWEEN_HEADINGS || sample->tasks ||
-	    sink_was_emptied(&text->sink))
+		format_columns(text, sheet);
+	if (needs_headings(text, sheet))
 		put_headings(text, text->stamp.date);
-	for (int r = 0; r < text->n_rows; r++) {
-		const struct row *row = &text->rows[r];
-
-		if (row->scope == SCOPE_CPU && !frame_machine(frame)->cpus[row->index].online &&
-		    frame_cell(frame, SCOPE_CPU, row->index, text->ids[0]).missing == REASON_OFFLINE)
-			continue;
-		start_line(text, text->stamp.time, row->label);
-		for (int i = 0; i < text->n_columns; i++) {
-			struct cell cell = frame_cell(frame, row->scope, row->index, text->ids[i]);
-
-			put_cell(text, i, &cell);
-			if (r < text->n_summed_rows)
-				summarise(&text->summaries[r * text->n_columns + i], &cell,
-					  text->columns[i]->combine == COMBINE_RATIO ? cell.denominator :
-										       frame_seconds(frame));
-		}
-		end_line(&text->sink.buffer);
-	}
+	for (int row = 0; row < text->n_rows; row++)
+		if (!is_away(text, sheet, text->rows[row].place))
+			put_row(text, sheet, row);
+	text->samples++;
 	text->rows_since_heading += text->n_rows;
-	text->seconds += frame_seconds(frame);
-	if (sample->tasks && text->session->options->tasks)
-		task_lines_text(&text->sink.buffer, sample, text->stamp.time);
+	text->seconds += sheet->seconds;
+	if (sheet->tasks && text->selection->choices->tasks)
+		text_put_tasks(&text->sink.buffer, &text->tasks, sheet, text->stamp.time);
 	return sink_flush(&text->sink, error);
 }
 
-static void put_summary_row(struct text *text, int r, bool highest)
+static void put_summary_row(struct text *text, int row, bool highest)
 {
-	start_line(text, highest ? "Maximum" : "Mean", text->rows[r].label);
+	start_line(text, highest ? "Maximum" : "Mean", text->rows[row].place->name);
 	for (int i = 0; i < text->n_columns; i++) {
-		const struct summary *summary = &text->summaries[r * text->n_columns + i];
-		struct cell cell = highest ? summary->highest : summary->sum;
+		const struct average *average = &text->averages[row * text->n_columns + i];
+		struct cell cell =
+			highest ? average_highest(average) : average_mean(average, text->columns[i].metric);
 
-		if (summary->sum.missing)
-			cell = (struct cell){ .missing = summary->sum.missing };
-		else if (!highest)
-			cell.value = cell.denominator > 0 ? cell.numerator / cell.denominator :
-							    summary->highest.value;
 		put_cell(text, i, &cell);
 	}
 	end_line(&text->sink.buffer);
@@ -203,17 +211,17 @@ static void put_summary(struct text *text)
 			put_summary_row(text, r, highest);
 }
 
-static int begin(struct output *output, const struct snapshot *first, struct pcmtop_error *error)
+static int begin(struct output *output, const struct sheet *sheet, struct pcmtop_error *error)
 {
 	struct text *text = (struct text *)output;
-	const struct machine *machine = text->session->machine;
+	const struct machine *machine = sheet->machine;
 	char line[TARGET_LABEL_SIZE];
 
-	stamp_set(&text->stamp, &first->clocks);
+	stamp_set(&text->stamp, &sheet->clocks);
 	machine_summary(machine, line, sizeof line);
 	buffer_printf(&text->sink.buffer, "pcmtop  %s  %s  %s\nTimes are UTC%s.  %s\n", machine->hostname,
 		      machine->brand, line, text->stamp.zone, DISPLAY_LEGEND);
-	if (target_label(machine, text->session->plan, line))
+	if (target_label(machine, sheet->plan, line))
 		buffer_printf(&text->sink.buffer, "Counting %s\n", line);
 	return sink_begin(&text->sink, error);
 }
@@ -229,72 +237,90 @@ static int close_text(struct output *output, struct pcmtop_error *error)
 	}
 	result |= sink_close(&text->sink, error);
 	free(text->rows);
-	free(text->summaries);
+	free(text->averages);
+	task_sheet_free(&text->tasks);
 	free(text);
 	return result;
 }
 
-static void list_columns(struct text *text, const struct options *options, const struct plan *plan)
+static void list_columns(struct text *text)
 {
-	struct selection selection;
+	const struct selection *selection = text->selection;
+	struct metric_list columns;
 
-	selection_make(&selection, options, plan, options->memory ? selection_memory : metric_grid);
-	for (int i = 0; i < selection.count; i++) {
-		const struct metric *metric = plan_metric(plan, selection.ids[i]);
-
+	selection_columns(selection, selection->choices->memory ? selection_memory : metric_grid, &columns);
+	FOR_EACH_IN(id, &columns.ids[0], columns.count) {
 		/* A dash for what the user named, and for IPC, whose absence is the news. */
-		if (!plan_has(plan, selection.ids[i]) && !selection.narrow && selection.ids[i] != METRIC_IPC)
+		if (!plan_has(selection->plan, *id) && !selection->narrow && *id != METRIC_IPC)
 			continue;
-		text->columns[text->n_columns] = metric;
-		text->ids[text->n_columns++] = selection.ids[i];
+		text->columns[text->n_columns++] =
+			(struct text_column){ .id = *id, .metric = plan_metric(selection->plan, *id) };
 	}
+}
+
+static bool has_a_figure(const struct text *text, const struct place *place)
+{
+	FOR_EACH_IN(column, &text->columns[0], text->n_columns)
+		if (sheet_offers(text->selection->sheet, place, column->id) &&
+		    selection_has_column_at(text->selection, place->scope, column->id))
+			return true;
+	return place->scope == SCOPE_SYSTEM;
+}
+
+static bool is_listed(const struct selection *selection, enum scope scope)
+{
+	if (scope == selection->grouping || scope == SCOPE_SYSTEM || scope == SCOPE_SOCKET ||
+	    scope == SCOPE_KIND)
+		return true;
+	if (scope == SCOPE_CORE)
+		return selection->grouping == SCOPE_CPU;
+	return selection->choices->memory && selection->plan->scopes[scope].is_memory;
 }
 
 static bool add_rows(struct text *text, enum scope scope)
 {
-	const struct session *session = text->session;
+	FOR_EACH_PLACE(place, text->selection->plan, scope) {
+		struct text_row *row;
 
-	for (int index = 0; index < plan_places(session->plan, session->machine, scope); index++) {
-		unsigned offered = scope == SCOPE_SYSTEM;
-		struct row *row;
-		int width;
-
-		for (int i = 0; i < text->n_columns; i++)
-			offered |= frame_offers(session->frame, scope, index, text->ids[i]);
-		if (!offered ||
-		    !selection_shows(session->options, session->machine, session->plan, scope, index))
+		if (!has_a_figure(text, place) || !selection_shows(text->selection, place))
 			continue;
 		row = ARRAY_APPEND(text->rows, text->n_rows);
 		if (!row)
 			return false;
-		*row = (struct row){ .scope = scope, .index = index };
-		width = display_place(row->label, session->machine, session->plan, scope, index);
-		text->label_width = width > text->label_width ? width : text->label_width;
-		text->n_summed_rows += scope <= SCOPE_SOCKET;
+		row->place = place;
+		if (text->label_width < (int)strlen(place->name))
+			text->label_width = (int)strlen(place->name);
+		if (scope == SCOPE_SYSTEM || scope == SCOPE_SOCKET)
+			text->n_summed_rows++;
 	}
 	return true;
 }
 
-struct output *text_open(struct session *session, struct pcmtop_error *error)
+static bool lay_out(struct text *text)
+{
+	list_columns(text);
+	FOR_EACH_SCOPE(scope, text->selection->plan)
+		if (is_listed(text->selection, scope) && !add_rows(text, scope))
+			return false;
+	text->averages =
+		calloc((size_t)text->n_summed_rows * (size_t)text->n_columns + 1, sizeof *text->averages);
+	return text->averages;
+}
+
+struct output *text_open(const struct selection *selection, struct outlets *outlets, const char *path,
+			 struct pcmtop_error *error)
 {
 	struct text *text = calloc(1, sizeof *text);
-	bool listed;
 
 	if (!text) {
 		error_no_memory(error);
 		return NULL;
 	}
-	text->output = (struct output){ begin, write_sample, close_text };
-	text->session = session;
-	list_columns(text, session->options, session->plan);
-	listed = add_rows(text, SCOPE_SYSTEM) && add_rows(text, SCOPE_SOCKET) && add_rows(text, SCOPE_KIND) &&
-		 add_rows(text, SCOPE_CPU) && (!session->options->memory || add_rows(text, SCOPE_CHANNEL));
-	text->summaries =
-		calloc((size_t)text->n_summed_rows * (size_t)text->n_columns + 1, sizeof *text->summaries);
-	for (int i = 0; text->summaries && i < text->n_summed_rows * text->n_columns; i++)
-		text->summaries[i].sum.missing = REASON_NOT_ASKED;
-	if ((listed && text->summaries ? sink_open(&text->sink, session, NULL, error) :
-					 error_no_memory(error)) == 0)
+	text->output = (struct output){ .begin = begin, .write = write_sample, .close = close_text };
+	text->selection = selection;
+	if (!lay_out(text))
+		error_no_memory(error);
+	else if (sink_open(&text->sink, outlets, path, error) == 0)
 		return &text->output;
 	close_text(&text->output, error);
 	return NULL;

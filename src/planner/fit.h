@@ -2,7 +2,7 @@
 #ifndef PCMTOP_PLANNER_FIT_H
 #define PCMTOP_PLANNER_FIT_H
 
-#include "discover/catalog.h"
+#include "model/catalog.h"
 
 /* True if the groups, each a set of the offer's events, run together on `general` counters beside the
  * watchdog. */

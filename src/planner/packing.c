@@ -1,5 +1,6 @@
 #include "planner/packing.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "planner/fit.h"
@@ -41,7 +42,9 @@ static bool can_join(const struct packing *packing, const struct offer *offer, i
 		return false;
 	if (events == bin->events)
 		return true;
-	if (bin->leader != wish->leader || (bin->named != wish->named && offer->kind >= 0))
+	if (bin->leader != wish->leader)
+		return false;
+	if (bin->named != wish->named && offer->kind >= 0 && !packing->mixes_named)
 		return false;
 	if (bin->fits)
 		return fits_beside(packing, offer, index, events);
@@ -91,7 +94,7 @@ static struct bin wish_for(const struct offer *offer, int index, enum demand dem
 	return (struct bin){
 		.events = candidate->events,
 		.leader = leader_of(offer, candidate->events),
-		.named = candidate->formula.metric >= METRIC_NAMED,
+		.named = (int)candidate->formula.metric >= n_built_in_metrics,
 		.stranded = demand == RUNS_ONCE_RELEASED,
 	};
 }
@@ -176,20 +179,49 @@ static enum reason pack_metric(struct packing *packing, const struct offer *offe
 	return REASON_NONE;
 }
 
+/* Users' events have none, and so come last. */
+static int priority_of(enum metric_id id)
+{
+	return (int)id < n_built_in_metrics ? metrics[id].priority : 0;
+}
+
+static int compare_claims(const void *left, const void *right)
+{
+	enum metric_id a = *(const enum metric_id *)left;
+	enum metric_id b = *(const enum metric_id *)right;
+
+	if (priority_of(a) != priority_of(b))
+		return priority_of(b) - priority_of(a);
+	return (int)a - (int)b;
+}
+
+/* The metrics that are wanted at one level, in order of their claim. Returns how many. */
+static int list_claims(const struct packing_request *request, enum want level, enum metric_id *claims)
+{
+	int count = 0;
+
+	for (enum metric_id id = METRIC_FIRST; id < METRIC_LIMIT; id++)
+		if (request->want[id] == level)
+			claims[count++] = id;
+	qsort(claims, (size_t)count, sizeof *claims, compare_claims);
+	return count;
+}
+
 static void pack_level(struct packing *packing, const struct offer *offer,
 		       const struct packing_request *request, enum want level, uint8_t absent[METRIC_LIMIT])
 {
+	enum metric_id claims[METRIC_LIMIT];
+	int n_claims = list_claims(request, level, claims);
 	struct metric_set offered = { 0 };
 
 	for (int index = 0; index < offer->n_candidates; index++)
 		offered.has[offer->candidates[index].formula.metric] = true;
-	for (int step = 0; step < offer->channels_per_site; step++)
-		for (enum metric_id id = METRIC_NONE + 1; id < METRIC_LIMIT; id++) {
+	for (int step = 0; step < offer->places_per_site; step++)
+		for (int i = 0; i < n_claims; i++) {
+			enum metric_id id = claims[i];
 			struct wanted wanted = { .id = id, .step = step, .want = level };
 			enum reason reason = REASON_NONE;
 
-			if (request->want[id] != level)
-				continue;
 			if (id == METRIC_L2_LOSS && packing->losses_are_one)
 				reason = REASON_IN_L3_LOSS;
 			else if (offered.has[id])
@@ -203,6 +235,7 @@ void packing_make(struct packing *packing, const struct offer *offer, const stru
 		  uint8_t absent[METRIC_LIMIT])
 {
 	packing->n_bins = 0;
+	packing->mixes_named = request->for_tasks;
 	packing->losses_are_one = false;
 	memset(packing->bin_of, -1, sizeof packing->bin_of);
 	for (enum want level = WANT_YES; level > WANT_NO; level--)

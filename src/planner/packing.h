@@ -2,7 +2,7 @@
 #ifndef PCMTOP_PLANNER_PACKING_H
 #define PCMTOP_PLANNER_PACKING_H
 
-#include "discover/catalog.h"
+#include "model/catalog.h"
 
 #define BIN_LIMIT 64
 #define CANDIDATE_LIMIT 256
@@ -20,12 +20,13 @@ struct packing {
 	int n_bins;
 	struct bin bins[BIN_LIMIT];
 	int bin_of[CANDIDATE_LIMIT]; /* -1 for a candidate not taken */
+	bool mixes_named; /* users' events may share a group with metrics after all */
 	bool losses_are_one; /* the recipe taken for l3_loss includes l2_loss */
 };
 
 struct packing_request {
 	uint8_t want[METRIC_LIMIT]; /* enum want */
-	bool may_multiplex;
+	bool may_multiplex, for_tasks; /* as in the request */
 };
 
 /*

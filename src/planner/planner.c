@@ -1,5 +1,6 @@
 #include "planner/planner.h"
 
+#include <linux/perf_event.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +18,8 @@ struct planner {
 	struct plan *plan;
 	int n_origins;
 	struct origin *origins;
+	int n_parts;
+	struct part_id *parts;
 	int tier_of[METRIC_LIMIT]; /* the tier that gives each metric */
 	bool failed;
 };
@@ -92,7 +95,8 @@ static void add_shape(struct planner *planner, struct offer *offer, const struct
 
 static void add_shapes(struct planner *planner, struct offer *offer)
 {
-	struct packing_request request = { .may_multiplex = planner->catalog->request->may_multiplex };
+	struct packing_request request = { .may_multiplex = planner->catalog->request->may_multiplex,
+					   .for_tasks = planner->catalog->request->for_tasks };
 	struct packing packing;
 	bool reachable = false;
 
@@ -113,47 +117,68 @@ static void add_shapes(struct planner *planner, struct offer *offer)
 		add_shape(planner, offer, &packing, bin);
 }
 
-static int compare_ports(const void *left, const void *right)
+static struct part_id part_at(const struct planner *planner, const struct offer *offer,
+			      const struct site *site)
 {
-	const struct port *a = left, *b = right;
-
-	return a->socket != b->socket ? a->socket - b->socket : a->number - b->number;
+	return (struct part_id){
+		.scope = offer->scope,
+		.socket = planner->catalog->machine->cpus[site->cpu].in[SCOPE_SOCKET],
+		.number = site->place,
+	};
 }
 
-static int find_port(const struct port *ports, int count, struct port port)
+static void add_part(struct planner *planner, struct part_id part)
 {
-	for (int i = 0; i < count; i++)
-		if (compare_ports(&ports[i], &port) == 0)
-			return i;
-	return -1;
-}
+	struct part_id *added;
 
-static struct port port_of(const struct planner *planner, const struct site *site, int step)
-{
-	return (struct port){ planner->catalog->machine->cpus[site->cpu].in[SCOPE_SOCKET],
-			      site->place + step };
+	FOR_EACH_IN(known, planner->parts, planner->n_parts)
+		if (part_id_compare(known, &part) == 0)
+			return;
+	added = ARRAY_APPEND(planner->parts, planner->n_parts);
+	planner->failed |= !added;
+	if (added)
+		*added = part;
 }
 
 /* Those on CPUs that are not measured are listed too, so that totals know what they lack. */
-static void list_ports(struct planner *planner, enum scope scope, struct port **ports, int *count)
+static void add_parts(struct planner *planner, const struct offer *offer)
 {
-	FOR_EACH_IN(origin, planner->origins, planner->n_origins) {
-		const struct offer *offer = origin->offer;
+	FOR_EACH_IN(site, offer->sites, offer->n_sites) {
+		struct part_id part = part_at(planner, offer, site);
 
-		for (int i = 0; offer->scope == scope && i < offer->n_sites * offer->channels_per_site; i++) {
-			struct port port = port_of(planner, &offer->sites[i / offer->channels_per_site],
-						   i % offer->channels_per_site);
-
-			if (find_port(*ports, *count, port) >= 0)
-				continue;
-			planner->failed |= !ARRAY_APPEND(*ports, *count);
-			if (planner->failed)
-				return;
-			(*ports)[*count - 1] = port;
+		for (int step = 0; step < offer->places_per_site; step++) {
+			add_part(planner, part);
+			part.number++;
 		}
 	}
-	if (*count)
-		qsort(*ports, (size_t)*count, sizeof **ports, compare_ports);
+}
+
+static void list_places(struct planner *planner)
+{
+	struct plan *plan = planner->plan;
+
+	FOR_EACH_IN(origin, planner->origins, planner->n_origins)
+		if (plan_is_of_parts(plan, origin->offer->scope))
+			add_parts(planner, origin->offer);
+	if (planner->n_parts)
+		qsort(planner->parts, (size_t)planner->n_parts, sizeof *planner->parts, part_id_compare);
+	if (!places_build(&plan->places, planner->catalog->machine, plan->scopes, planner->parts,
+			  planner->n_parts))
+		planner->failed = true;
+	free(planner->parts);
+}
+
+/* The index, in the offer's scope, of what a site counts. */
+static int place_of(const struct planner *planner, const struct offer *offer, const struct site *site)
+{
+	struct part_id part = part_at(planner, offer, site);
+
+	if (!plan_is_of_parts(planner->plan, offer->scope))
+		return site->place;
+	FOR_EACH_PLACE(place, planner->plan, offer->scope)
+		if (place->socket == part.socket && place->number == part.number)
+			return place->index;
+	return -1;
 }
 
 static void add_group(struct planner *planner, struct group group)
@@ -179,12 +204,15 @@ static void add_site_groups(struct planner *planner, int shape)
 	const struct plan *plan = planner->plan;
 
 	FOR_EACH_IN(site, offer->sites, offer->n_sites) {
-		struct group group = { shape, site->place, 0, site->cpu, -1, site->box, site->type };
+		const struct group group = {
+			.shape = shape,
+			.place = place_of(planner, offer, site),
+			.cpu = site->cpu,
+			.thread = -1,
+			.box = site->box,
+			.type = site->type,
+		};
 
-		if (offer->scope == SCOPE_CHANNEL)
-			group.place = find_port(plan->channels, plan->n_channels, port_of(planner, site, 0));
-		if (offer->scope == SCOPE_LINK)
-			group.place = find_port(plan->links, plan->n_links, port_of(planner, site, 0));
 		/* A socket with a box on each die would not miss one that had no group. */
 		if (plan->measured[site->cpu] ||
 		    (offer->scope == SCOPE_SOCKET && measures_socket(plan, offer, site->place)))
@@ -201,8 +229,11 @@ static void add_groups(struct planner *planner, const struct threads *threads)
 			const struct offer *offer = planner->origins[shape].offer;
 
 			if (follows_threads(plan, offer))
-				add_group(planner, (struct group){ shape, 0, 0, -1, threads->ids[thread], -1,
-								   offer->sites[0].type });
+				add_group(planner, (struct group){ .shape = shape,
+								   .cpu = -1,
+								   .thread = threads->ids[thread],
+								   .box = -1,
+								   .type = offer->sites[0].type });
 		}
 	for (int shape = 0; shape < plan->n_shapes; shape++)
 		if (!follows_threads(plan, planner->origins[shape].offer))
@@ -213,7 +244,7 @@ static void add_groups(struct planner *planner, const struct threads *threads)
 static void settle_remainder(struct plan *plan, enum metric_id id, enum metric_id usual_input)
 {
 	plan->absent[id] = plan->absent[usual_input];
-	for (const enum metric_id *input = metric_inputs(id); *input; input++)
+	for (const enum metric_id *input = metrics[id].inputs; *input; input++)
 		if (*input != METRIC_UTIL && plan_has(plan, *input))
 			plan->absent[id] = REASON_NONE;
 	if (id == METRIC_C1 && plan_has(plan, id))
@@ -240,9 +271,12 @@ static void settle_metrics(struct planner *planner)
 		const struct named_event *named = &request->named[i];
 		const struct shape *shape = plan_find(plan, named->column, NULL, NULL);
 		enum scope scope = shape ? shape->scope : SCOPE_SYSTEM;
+		unsigned scopes = scope == SCOPE_CPU ? SCOPES_CPUS : SCOPES_TOTALS | SCOPE_BIT(scope);
 
-		plan_name_column(plan, named->column, named->event.name, named->unit,
-				 scope == SCOPE_CPU ? SCOPES_CPUS : SCOPES_TOTALS | 1U << scope);
+		/* An event has an entry for each core type, and one row. */
+		if ((int)named->column < plan->n_metrics)
+			continue;
+		planner->failed |= !plan_add_event(plan, named->event.name, named->unit, scopes);
 		plan->want[named->column] = WANT_YES;
 	}
 	for (int id = 0; id < METRIC_LIMIT; id++)
@@ -278,17 +312,17 @@ struct plan *planner_plan(const struct catalog *catalog, const struct threads *t
 		planner.tier_of[id] = NO_TIER;
 	for (int i = 0; i < catalog->n_offers; i++)
 		add_shapes(&planner, &catalog->offers[i]);
-	list_ports(&planner, SCOPE_CHANNEL, &plan->channels, &plan->n_channels);
-	list_ports(&planner, SCOPE_LINK, &plan->links, &plan->n_links);
+	list_places(&planner);
 	if (!planner.failed)
 		add_groups(&planner, threads);
+	if (!planner.failed)
+		settle_metrics(&planner);
 	if (planner.failed) {
 		free(planner.origins);
 		plan_free(plan);
 		return NULL;
 	}
-	settle_metrics(&planner);
-	plan_lay_out(plan);
+	plan_finish(plan);
 	if (origins)
 		*origins = planner.origins;
 	else

@@ -3,17 +3,21 @@
 #include <stdio.h>
 #include <string.h>
 
-#define QUIET_SHARE 0.02
-#define LIGHT_BYTES_PER_S 0.995e9 /* below it, one decimal of a GB/s would say too little */
-
 /* Three digits, and a letter for thousands. */
-static char *put_scaled(char *to, double value)
+static char *put_with_prefix(char *to, double value)
 {
 	const char *prefix = " KMGTPE";
+	int decimals = 2;
 
-	for (; value >= 999.5 && prefix[1]; prefix++)
+	while (value >= 999.5 && prefix[1]) {
 		value /= 1000;
-	to = number_fixed(to, value, value == 0 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2);
+		prefix++;
+	}
+	if (value == 0 || value >= 99.95)
+		decimals = 0;
+	else if (value >= 9.995)
+		decimals = 1;
+	to = number_fixed(to, value, decimals);
 	if (*prefix != ' ')
 		*to++ = *prefix;
 	return to;
@@ -21,51 +25,52 @@ static char *put_scaled(char *to, double value)
 
 static char *put_value(char *to, const struct display_format *format, double value)
 {
-	switch (format->unit) {
-	case UNIT_SHARE:
-	case UNIT_CPUS:
-		to = number_fixed(to, value * 100, format->decimals);
-		*to = '%';
-		return to + 1;
-	case UNIT_PER_S:
-		return put_scaled(to, value);
-	case UNIT_BYTES_PER_S:
-		return number_fixed(to, value / 1e9, format->decimals);
-	default:
+	const struct unit_type *unit = &unit_types[format->unit];
+
+	if (unit->with_prefix)
+		return put_with_prefix(to, value);
+	if (unit->divisor)
+		value /= unit->divisor;
+	if (!unit->as_percent)
 		return number_fixed(to, value, format->decimals);
-	}
+	to = number_fixed(to, value * 100, format->decimals);
+	*to = '%';
+	return to + 1;
 }
 
-struct display_format display_unit_format(enum unit unit, double total)
+/* For a column whose values add up to `total`. */
+static struct display_format unit_format(enum unit unit, double total)
 {
-	static const struct display_format formats[] = {
-		[UNIT_RATIO] = { .decimals = 2, .width = 5 },
-		[UNIT_SHARE] = { .width = 4 },
-		[UNIT_CPUS] = { .width = 5 },
-		[UNIT_GHZ] = { .decimals = 2, .width = 4 },
-		[UNIT_PER_S] = { .width = 5 },
-		[UNIT_BYTES_PER_S] = { .decimals = 1, .width = 5 },
-		[UNIT_WATTS] = { .decimals = 1, .width = 5 },
-		[UNIT_NS] = { .width = 4 },
-		[UNIT_CELSIUS] = { .width = 3 },
-	};
-	struct display_format format = formats[unit];
+	const struct unit_type *type = &unit_types[unit];
+	struct display_format format = { .unit = unit, .decimals = type->decimals, .width = type->width };
 
-	format.unit = unit;
-	if (unit == UNIT_BYTES_PER_S && total < LIGHT_BYTES_PER_S)
-		format.decimals = 2;
+	if (type->small_total && total < type->small_total)
+		format.decimals++;
 	return format;
 }
 
-struct display_format display_column_format(const struct frame *frame, enum metric_id id)
+static struct display_format metric_format(const struct metric *metric, double total)
 {
-	struct display_format format = display_unit_format(plan_metric(frame_plan(frame), id)->unit,
-							   frame_cell(frame, SCOPE_SYSTEM, 0, id).value);
+	struct display_format format = unit_format(metric->unit, total);
 
-	if (id == METRIC_L3_MPI || id == METRIC_L2_MPI) {
-		format.decimals = 4;
-		format.width = (int)strlen("0.0000");
+	if (metric->decimals) {
+		format.decimals = metric->decimals;
+		format.width = (int)strlen("0.") + metric->decimals;
 	}
+	return format;
+}
+
+struct display_format display_column_format(const struct sheet *sheet, enum metric_id id)
+{
+	return metric_format(plan_metric(sheet->plan, id), sheet_total(sheet, id).value);
+}
+
+struct display_format display_task_format(const struct metric *metric)
+{
+	struct display_format format = metric_format(metric, 0);
+
+	if (metric->unit == UNIT_CPUS)
+		format.decimals = 1;
 	return format;
 }
 
@@ -85,7 +90,7 @@ HOT int display_cell(char text[DISPLAY_SIZE], const struct display_format *forma
 
 int display_value(char text[DISPLAY_SIZE], enum unit unit, const struct cell *cell)
 {
-	struct display_format format = display_unit_format(unit, cell->value);
+	struct display_format format = unit_format(unit, cell->value);
 
 	return display_cell(text, &format, cell);
 }
@@ -99,89 +104,28 @@ char display_suffix(const struct cell *cell)
 
 const char *display_unit(enum unit unit)
 {
-	static const char *const names[] = {
-		[UNIT_PER_S] = "/s", [UNIT_BYTES_PER_S] = "GB/s", [UNIT_WATTS] = "W",
-		[UNIT_NS] = "ns",    [UNIT_CELSIUS] = "C",
-	};
-
-	return names[unit] ? names[unit] : "";
+	return unit_types[unit].heading ? unit_types[unit].heading : "";
 }
 
-static int digits_of(int number)
-{
-	return snprintf(NULL, 0, "%d", number);
-}
-
-int display_place(char text[DISPLAY_SIZE], const struct machine *machine, const struct plan *plan,
-		  enum scope scope, int index)
-{
-	static const char *const names[SCOPE_COUNT] = { "System", "Socket", "Node", "L3",  "",
-							"Core",	  "CPU",    "Ch",   "Link" };
-	int number = machine_number(machine, scope, index), socket = -1, width = 0, length;
-
-	if (scope == SCOPE_SYSTEM)
-		return snprintf(text, DISPLAY_SIZE, "System");
-	if (scope == SCOPE_KIND) {
-		const char *label = machine->kinds[index].label;
-
-		return snprintf(text, DISPLAY_SIZE, "%s%s", *label ? label : "All cores",
-				strstr(label, "-core") ? "s" : "");
-	}
-	if (scope == SCOPE_CHANNEL || scope == SCOPE_LINK) {
-		const struct port *port = &(scope == SCOPE_CHANNEL ? plan->channels : plan->links)[index];
-
-		number = port->number;
-		socket = port->socket;
-	} else if (scope == SCOPE_CPU) {
-		width = digits_of(machine->ids[SCOPE_CPU][machine->count[SCOPE_CPU] - 1]);
-		socket = machine->cpus[index].in[SCOPE_SOCKET];
-	}
-	for (int cpu = 0; scope == SCOPE_CORE && socket < 0 && cpu < machine->count[SCOPE_CPU]; cpu++)
-		if (machine->cpus[cpu].in[SCOPE_CORE] == index)
-			socket = machine->cpus[cpu].in[SCOPE_SOCKET];
-	length = snprintf(text, DISPLAY_SIZE, "%s %*d", names[scope], width, number);
-	if (socket >= 0 && machine->count[SCOPE_SOCKET] > 1)
-		length += snprintf(text + length, (size_t)(DISPLAY_SIZE - length), " s%d", socket);
-	if (scope == SCOPE_CPU && machine->count[SCOPE_KIND] > 1 &&
-	    machine->cpus[index].in[SCOPE_KIND] >= 0) {
-		int kind = machine->cpus[index].in[SCOPE_KIND];
-		const char *label = machine->kinds[kind].label;
-
-		length += snprintf(text + length, (size_t)(DISPLAY_SIZE - length), " %c",
-				   strstr(label, "-core") ? *label : 'a' + kind);
-	}
-	return length;
-}
-
-bool display_is_quiet(const struct frame *frame, enum scope scope, int index)
+bool display_is_quiet(const struct sheet *sheet, const struct place *place)
 {
 	bool known = false;
 
-	if (scope >= CPU_SCOPES)
+	if (!place->n_cpus)
 		return false;
-	if (target_is_tasks(&frame_plan(frame)->target)) {
-		struct cell used = frame_cell(frame, SCOPE_SYSTEM, 0, METRIC_CPU_SHARE);
+	if (target_is_tasks(&sheet->plan->target)) {
+		struct cell used = sheet_total(sheet, METRIC_CPU_SHARE);
 
 		return !used.missing && used.value < QUIET_SHARE;
 	}
-	for (int cpu = frame_first_cpu(frame, scope, index); cpu >= 0;
-	     cpu = frame_next_cpu(frame, scope, cpu)) {
-		struct cell busy = frame_cell(frame, SCOPE_CPU, cpu, METRIC_UTIL);
+	FOR_EACH_IN(cpu, place->cpus, place->n_cpus) {
+		struct cell busy = sheet_cell(sheet, sheet_place(sheet, SCOPE_CPU, *cpu), METRIC_UTIL);
 
 		if (busy.value >= QUIET_SHARE)
 			return false;
 		known |= !busy.missing;
 	}
 	return known;
-}
-
-bool display_is_of_cycles(const struct plan *plan, enum metric_id id)
-{
-	const struct metric *metric = plan_metric(plan, id);
-	bool of_time = id == METRIC_UTIL || id == METRIC_EXEC || id == METRIC_FREQ ||
-		       (id >= METRIC_C1 && id <= METRIC_C7);
-
-	return metric->combine == COMBINE_RATIO && metric->scopes >> SCOPE_CPU & 1 && !of_time;
 }
 
 void display_duration(char text[DISPLAY_SIZE], int64_t duration_ns)

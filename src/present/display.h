@@ -1,24 +1,29 @@
-/* Figures and places as people read them, on the screen and in plain text. All of it is ASCII but users'
- * event names. */
+/* Figures as people read them, on the screen and in plain text. All of it is ASCII. */
 #ifndef PCMTOP_PRESENT_DISPLAY_H
 #define PCMTOP_PRESENT_DISPLAY_H
 
 #include "base/buffer.h"
-#include "frame/frame.h"
+#include "model/sheet.h"
 
 #define DISPLAY_SIZE (NUMBER_SIZE + 8)
 #define DISPLAY_LEGEND "~ estimated  * scaled  ! part missing  - missing"
 
+/* Below this share of a CPU, its few cycles are cold wake-ups, our own reads among them. Their ratios mean
+ * little. */
+#define QUIET_SHARE 0.02
+
 /* How all the values of one column are written, so that they have the same digits. */
 struct display_format {
 	enum unit unit;
-	int decimals; /* counts a second have three digits and a letter instead */
+	int decimals;
 	int width; /* of a usual value, without its suffix */
 };
 
-/* For a column whose values add up to `total`, or for the metric's column in that frame. */
-struct display_format display_unit_format(enum unit unit, double total);
-struct display_format display_column_format(const struct frame *frame, enum metric_id id);
+/* For the metric's column in that sheet. */
+struct display_format display_column_format(const struct sheet *sheet, enum metric_id id);
+
+/* For its column among tasks. A CPU share has a decimal there, since most tasks use less than 1%. */
+struct display_format display_task_format(const struct metric *metric);
 
 /*
  * Such as "1.52", "~34%", "12.3M" or "-"; empty where the metric has no meaning. Returns the length.
@@ -35,16 +40,8 @@ char display_suffix(const struct cell *cell);
 /* What goes under a heading: "GB/s", "W", or "" where the value says it. */
 const char *display_unit(enum unit unit);
 
-/* Such as "System", "Socket 1", "CPU 37 s1", "P-cores" or "Ch 3 s0". Returns the length. */
-int display_place(char text[DISPLAY_SIZE], const struct machine *machine, const struct plan *plan,
-		  enum scope scope, int index);
-
-/*
- * Whether each CPU of the place is below 2% busy. Their few cycles are cold wake-ups, our own reads among
- * them, so ratios of those cycles (display_is_of_cycles) mean little.
- */
-bool display_is_quiet(const struct frame *frame, enum scope scope, int index);
-bool display_is_of_cycles(const struct plan *plan, enum metric_id id);
+/* Whether each CPU of the place is below QUIET_SHARE. */
+bool display_is_quiet(const struct sheet *sheet, const struct place *place);
 
 /* "0:42" or "26:00:05". */
 void display_duration(char text[DISPLAY_SIZE], int64_t duration_ns);

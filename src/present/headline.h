@@ -2,7 +2,12 @@
 #ifndef PCMTOP_PRESENT_HEADLINE_H
 #define PCMTOP_PRESENT_HEADLINE_H
 
-#include "frame/frame.h"
+#include "model/sheet.h"
+
+/* The levels from which a figure is high. The screen's colours use the same. */
+#define HIGH_LOSS 0.15
+#define SEVERE_LOSS 0.30
+#define NEAR_PEAK 0.70
 
 /* In order of their claim on the headline. */
 enum topic {
@@ -20,8 +25,7 @@ enum topic {
 
 struct finding {
 	enum topic topic;
-	enum scope scope;
-	int index;
+	const struct place *place;
 	enum metric_id id; /* the loss */
 };
 
@@ -33,7 +37,7 @@ struct headline {
 	char text[640];
 };
 
-/* It changes no faster than can be read while the frames' time passes at this `pace`. With 0 it is exact. */
-void headline_update(struct headline *headline, const struct frame *frame, double pace);
+/* It changes no faster than can be read while the sheets' time passes at this `pace`. With 0 it is exact. */
+void headline_update(struct headline *headline, const struct sheet *sheet, double pace);
 
 #endif

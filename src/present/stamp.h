@@ -2,7 +2,7 @@
 #ifndef PCMTOP_PRESENT_STAMP_H
 #define PCMTOP_PRESENT_STAMP_H
 
-#include "host/host.h"
+#include "base/clock.h"
 
 /* Start with zeros, and keep it: the date is worked out again only when it changes. */
 struct stamp {

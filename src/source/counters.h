@@ -2,6 +2,7 @@
 #ifndef PCMTOP_SOURCE_COUNTERS_H
 #define PCMTOP_SOURCE_COUNTERS_H
 
+#include "host/host.h"
 #include "model/plan.h"
 
 #define NO_HANDLE (-1)

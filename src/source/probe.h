@@ -5,6 +5,7 @@
 #ifndef PCMTOP_SOURCE_PROBE_H
 #define PCMTOP_SOURCE_PROBE_H
 
+#include "host/host.h"
 #include "planner/planner.h"
 
 /* Start with all zero. */

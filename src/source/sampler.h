@@ -2,6 +2,7 @@
 #ifndef PCMTOP_SOURCE_SAMPLER_H
 #define PCMTOP_SOURCE_SAMPLER_H
 
+#include "host/host.h"
 #include "model/snapshot.h"
 
 struct sampler;

@@ -2,6 +2,7 @@
 #ifndef PCMTOP_SOURCE_SAMPLER_STATE_H
 #define PCMTOP_SOURCE_SAMPLER_STATE_H
 
+#include "discover/catalog.h"
 #include "source/account.h"
 #include "source/counters.h"
 #include "source/sampler.h"

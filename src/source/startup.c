@@ -79,8 +79,7 @@ static int adopt_threads(struct sampler *sampler, struct followed *followed)
 {
 	int group = 0;
 
-	for (struct followed_thread *thread = followed->threads; thread < followed->threads + followed->count;
-	     thread++) {
+	FOR_EACH_IN(thread, followed->threads, followed->count) {
 		if (thread->code == ESRCH)
 			continue;
 		for (int taken = 0; taken < followed->n_handles; group++) {
@@ -210,7 +209,8 @@ static int start(struct sampler *sampler, struct catalog *catalog, struct pcmtop
 	    plan_and_open(sampler, catalog, error))
 		return -1;
 	access_set_notice(catalog, sampler->plan);
-	sensors_bind(sampler, &catalog->sensors);
+	if (catalog->sensors)
+		sensors_bind(sampler, catalog->sensors);
 	return host_check(sampler->host, error) || check_named(sampler->plan, request, error) ? -1 : 0;
 }
 

@@ -2,6 +2,7 @@
 #ifndef PCMTOP_SOURCE_TARGET_H
 #define PCMTOP_SOURCE_TARGET_H
 
+#include "host/host.h"
 #include "planner/planner.h"
 
 struct target_watch {

@@ -2,6 +2,7 @@
 #ifndef PCMTOP_SOURCE_TRIAL_H
 #define PCMTOP_SOURCE_TRIAL_H
 
+#include "host/host.h"
 #include "planner/planner.h"
 
 /* Plans, tries each shape on one CPU, and plans again with what it has learnt until all run. */

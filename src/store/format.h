@@ -6,9 +6,10 @@
 #include <stdint.h>
 #include <string.h>
 
-#define FORMAT_MAGIC "\211PCMTOP\n"
-#define FORMAT_MAGIC_SIZE 8
-#define FORMAT_VERSION 1
+#include "base/magic.h"
+
+#define FORMAT_VERSION 2
+#define FORMAT_OLDEST_VERSION 1
 
 /* Blocks, and the records inside them, both start with four bytes that name them and four of length. */
 #define TAG_SIZE 4

@@ -3,19 +3,17 @@
 #include <string.h>
 
 #include "config.h"
-
-const char *const header_scopes[SCOPE_COUNT] = {
-	[SCOPE_SYSTEM] = "system", [SCOPE_SOCKET] = "socket",	[SCOPE_NODE] = "node",
-	[SCOPE_L3] = "l3",	   [SCOPE_KIND] = "core_type",	[SCOPE_CORE] = "core",
-	[SCOPE_CPU] = "cpu",	   [SCOPE_CHANNEL] = "channel", [SCOPE_LINK] = "link",
-};
+#include "store/format.h"
+#include "store/version1.h"
 
 _Static_assert(REASON_COUNT <= STATUS_LIMIT && METRIC_LIMIT <= STATUS_LIMIT, "the format has no room");
 
 void header_describe(struct header *header, const struct machine *machine, const struct plan *plan,
 		     const enum metric_id *show)
 {
-	*header = (struct header){ .machine = (struct machine *)machine, .plan = (struct plan *)plan };
+	*header = (struct header){ .version = FORMAT_VERSION,
+				   .machine = (struct machine *)machine,
+				   .plan = (struct plan *)plan };
 	for (int i = 0; show && show[i]; i++)
 		header->show[i] = show[i];
 	for (enum reason reason = REASON_NONE; reason < REASON_COUNT; reason++)
@@ -38,16 +36,16 @@ static void move_reasons(struct node node, struct header *header)
 
 static void move_show(struct node node, struct header *header)
 {
-	const char *keys[METRIC_NAMED] = { 0 };
+	const char *keys[METRIC_LIMIT] = { 0 };
 	int count = 0, known = 0;
 	struct node list;
 
-	FOR_EACH_BUILT_IN(id)
-		keys[id] = metrics[id].key;
+	FOR_EACH_METRIC(id, header->plan)
+		keys[id] = plan_metric(header->plan, id)->key;
 	while (header->show[count])
 		count++;
-	list = node_list(node, &count, 0, STATUS_LIMIT);
-	for (int i = 0; i < count && known < METRIC_NAMED - 1; i++) {
+	list = node_list(node, &count, 0, METRIC_LIMIT - 1);
+	for (int i = 0; i < count; i++) {
 		header->show[known] =
 			node_choice(node_item(list, i), header->show[known], NAMES(keys), METRIC_NONE);
 		known += header->show[known] != METRIC_NONE;
@@ -61,10 +59,11 @@ static void move_header(struct node top, struct header *header)
 	if (!top.document->reading)
 		NODE_TEXT(node_at(top, "program"), program);
 	move_reasons(node_at(top, "reasons"), header);
-	move_show(node_at(top, "show"), header);
 	header_machine(node_at(top, "machine"), header);
 	if (!top.document->failed)
 		header_plan(node_at(top, "plan"), header);
+	if (!top.document->failed)
+		move_show(node_at(top, "show"), header);
 }
 
 int header_write(const struct header *header, struct buffer *out, struct pcmtop_error *error)
@@ -77,17 +76,21 @@ int header_write(const struct header *header, struct buffer *out, struct pcmtop_
 	move_header(document_start(&document, error), &copy);
 	if (document_finish(&document, out))
 		return -1;
-	result = header_read(&copy, out->bytes + start, out->length - start, error);
+	result = header_read(&copy, FORMAT_VERSION, out->bytes + start, out->length - start, error);
 	header_free(&copy);
 	return result;
 }
 
-int header_read(struct header *header, const char *text, size_t length, struct pcmtop_error *error)
+int header_read(struct header *header, int version, const char *text, size_t length,
+		struct pcmtop_error *error)
 {
 	struct document document;
+	struct node top = document_parse(&document, text, length, error);
 
-	memset(header, 0, sizeof *header);
-	move_header(document_parse(&document, text, length, error), header);
+	*header = (struct header){ .version = version };
+	if (version == 1)
+		version1_upgrade_header(top);
+	move_header(top, header);
 	return document_finish(&document, NULL);
 }
 

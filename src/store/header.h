@@ -8,9 +8,10 @@
 #define STATUS_LIMIT 256
 
 struct header {
+	int version; /* of the file that it was read from */
 	struct machine *machine;
 	struct plan *plan;
-	enum metric_id show[METRIC_NAMED]; /* as in the options */
+	enum metric_id show[METRIC_LIMIT]; /* as in the options */
 	/* What the numbers that records hold for reasons and metrics mean here. */
 	int n_reasons, n_metrics;
 	enum reason reasons[STATUS_LIMIT];
@@ -25,14 +26,26 @@ void header_describe(struct header *header, const struct machine *machine, const
 int header_write(const struct header *header, struct buffer *out, struct pcmtop_error *error);
 
 /* Whatever it accepts is safe for frames and outputs. Call header_free whatever the result. */
-int header_read(struct header *header, const char *text, size_t length, struct pcmtop_error *error);
+int header_read(struct header *header, int version, const char *text, size_t length,
+		struct pcmtop_error *error);
 void header_free(struct header *header);
 
 /* The parts, in both directions. When reading they allocate what they fill. */
 void header_machine(struct node node, struct header *header);
 void header_plan(struct node node, struct header *header);
 void header_shapes(struct node object, struct header *header);
+void header_parts(struct node node, struct header *header);
 
-extern const char *const header_scopes[SCOPE_COUNT];
+/* One entry of the list of metrics. It returns the id that is written or has been read. */
+enum metric_id header_metric(struct node object, struct plan *plan, enum metric_id id);
+
+/* The keys of a plan's scopes. They are put into `keys`. */
+struct names header_scope_names(const struct plan *plan, const char *keys[SCOPE_LIMIT]);
+
+/* The number that the records of a file that is being written hold for a metric. */
+static inline int header_position_of(enum metric_id id)
+{
+	return (int)id - METRIC_FIRST;
+}
 
 #endif

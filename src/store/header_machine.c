@@ -58,8 +58,8 @@ static void move_kinds(struct node node, struct machine *machine)
 static void move_ids(struct node object, struct machine *machine, enum scope scope)
 {
 	bool may_lack = scope == SCOPE_NODE || scope == SCOPE_L3;
-	struct node list = node_list(node_at(object, header_scopes[scope]), &machine->count[scope], !may_lack,
-				     machine->count[SCOPE_CPU]);
+	struct node list = node_list(node_at(object, scope_types[scope].key), &machine->count[scope],
+				     !may_lack, machine->count[SCOPE_CPU]);
 
 	for (int i = 0; i < machine->count[scope]; i++)
 		node_int(node_item(list, i), &machine->ids[scope][i], INT_MIN, INT_MAX);
@@ -77,7 +77,7 @@ static void move_cpu(struct node object, struct machine *machine, int index)
 	for (enum scope scope = SCOPE_SOCKET; scope < SCOPE_CPU; scope++) {
 		bool known = cpu->online && (scope == SCOPE_SOCKET || scope == SCOPE_CORE);
 
-		node_int(node_at(object, header_scopes[scope]), &cpu->in[scope], known ? 0 : -1,
+		node_int(node_at(object, scope_types[scope].key), &cpu->in[scope], known ? 0 : -1,
 			 machine->count[scope] - 1);
 	}
 	if (object.document->reading)
@@ -94,7 +94,7 @@ static void check_members(struct node node, const struct machine *machine, enum 
 	for (int place = 0; place < machine->count[scope]; place++)
 		if (!members[place] || members[place] > most)
 			node_refuse(node, "puts %d CPUs in %s %d, not from 1 to %d", members[place],
-				    header_scopes[scope], place, most);
+				    scope_types[scope].key, place, most);
 }
 
 void header_machine(struct node node, struct header *header)

@@ -68,7 +68,7 @@ static void move_formula(struct node object, struct formula *formula, const stru
 		[__builtin_ctz(RECIPE_RESET_BY_OPEN)] = "reset_by_open",
 	};
 	unsigned own_traits = formula->flags & RECIPE_TRAITS;
-	int metric = (int)formula->metric - 1;
+	int metric = header_position_of(formula->metric);
 	struct node terms;
 
 	node_int(node_at(object, "metric"), &metric, 0, header->n_metrics - 1);
@@ -119,12 +119,13 @@ static void move_shape(struct node object, struct shape *shape, struct header *h
 	/* In a snapshot, powercap's energy is a count like any other. */
 	enum source stored = shape->source == SOURCE_POWERCAP ? SOURCE_COUNTERS : shape->source;
 	enum source source = node_choice(node_at(object, "source"), stored, NAMES(sources), -1);
-	enum scope scope = node_choice(node_at(object, "scope"), shape->scope, NAMES(header_scopes), -1);
+	const char *keys[SCOPE_LIMIT];
+	enum scope scope = node_choice(node_at(object, "scope"), shape->scope,
+				       header_scope_names(header->plan, keys), -1);
 	struct node events;
 
-	if (scope > SCOPE_SOCKET && scope < SCOPE_CPU)
-		node_refuse(node_at(object, "scope"), "is '%s', at which nothing is counted",
-			    header_scopes[scope]);
+	if (header->plan->scopes[scope].summed_on_demand || header->plan->scopes[scope].kind == TASKS)
+		node_refuse(node_at(object, "scope"), "is '%s', at which nothing is counted", keys[scope]);
 	if (object.document->reading) {
 		shape->source = source;
 		shape->scope = scope;
@@ -161,19 +162,19 @@ static void move_groups(struct node object, struct plan *plan, int n_cpus)
 	}
 }
 
-static void check_groups(struct node node, const struct plan *plan, const struct machine *machine)
+static void check_groups(struct node node, const struct plan *plan)
 {
 	int work = 0;
 
 	for (int index = 0; index < plan->n_groups && !node.document->failed; index++) {
 		const struct group *group = &plan->groups[index];
 		const struct shape *shape = &plan->shapes[group->shape];
-		int places = plan_places(plan, machine, shape->scope), step = 0;
+		int places = plan_count(plan, shape->scope), step = 0;
 
 		for (int i = shape->first_formula; i < shape->first_formula + shape->n_formulas; i++)
 			step = plan->formulas[i].place_step > step ? plan->formulas[i].place_step : step;
 		if (group->place + step >= places)
-			node_refuse(node, "has one at %s %d, of %d", header_scopes[shape->scope],
+			node_refuse(node, "has one at %s %d, of %d", plan->scopes[shape->scope].key,
 				    group->place + step, places);
 		if (group->cpu < 0 && (shape->source != SOURCE_COUNTERS || !target_is_tasks(&plan->target)))
 			node_refuse(node, "has one without a CPU that follows no thread");
@@ -197,7 +198,7 @@ void header_shapes(struct node object, struct header *header)
 	for (int i = 0; i < plan->n_shapes && !object.document->failed; i++)
 		move_shape(node_object(node_item(shapes, i)), &plan->shapes[i], header);
 	move_groups(node_object(node_at(object, "groups")), plan, header->machine->count[SCOPE_CPU]);
-	check_groups(node_at(object, "groups"), plan, header->machine);
+	check_groups(node_at(object, "groups"), plan);
 	if (object.document->reading && !object.document->failed)
-		plan_lay_out(plan);
+		plan_finish(plan);
 }

@@ -7,10 +7,12 @@ libprogram_a_SOURCES += \
 	src/store/header.c src/store/header.h \
 	src/store/header_machine.c \
 	src/store/header_plan.c \
+	src/store/header_rows.c \
 	src/store/header_shapes.c \
 	src/store/reader.c src/store/reader.h \
 	src/store/readings.c src/store/readings.h \
 	src/store/tasks.c src/store/tasks.h \
+	src/store/version1.c src/store/version1.h \
 	src/store/writer.c src/store/writer.h
 
 nodist_libprogram_a_SOURCES = src/store/demo_bytes.c

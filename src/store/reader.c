@@ -20,6 +20,7 @@
 struct reader {
 	const char *name;
 	struct unpacker unpacker;
+	int version;
 	struct header header;
 	struct readings readings;
 	struct snapshot *before;
@@ -207,11 +208,12 @@ static int read_start(struct reader *reader, struct pcmtop_error *error)
 			  other_kind(start) ? ": it is " : "", other_kind(start) ? other_kind(start) : "");
 		return error_remedy(error, "-replay takes a file as -record wrote it");
 	}
-	if (version == FORMAT_VERSION)
+	reader->version = (int)version;
+	if (version >= FORMAT_OLDEST_VERSION && version <= FORMAT_VERSION)
 		return 0;
 	error_set(error, ENOTSUP,
-		  "%s is a recording of format version %" PRIu32 "; this release reads version %d",
-		  reader->name, version, FORMAT_VERSION);
+		  "%s is a recording of format version %" PRIu32 "; this release reads versions %d to %d",
+		  reader->name, version, FORMAT_OLDEST_VERSION, FORMAT_VERSION);
 	return error_remedy(error, "replay it with the release that made it, or a later one");
 }
 
@@ -226,7 +228,7 @@ static int read_header(struct reader *reader, struct pcmtop_error *error)
 		fail(reader, result == BLOCK_READ ? BLOCK_DAMAGED : result, offset, error);
 		return -1;
 	}
-	if (header_read(&reader->header, coder.at, (size_t)(coder.end - coder.at), &inner))
+	if (header_read(&reader->header, reader->version, coder.at, (size_t)(coder.end - coder.at), &inner))
 		return error_set(error, inner.code, "cannot use the header of %s: %s", reader->name,
 				 inner.cause);
 	reader->before = snapshot_new(reader->header.plan);

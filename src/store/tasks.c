@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "store/version1.h"
 
 #define LONGEST_SECONDS 1e10
 #define LARGEST_PAIR 1e100
@@ -39,7 +40,8 @@ static void move_summary(struct passage *passage)
 	passage->n_stored = coder_index(coder, table->n_metrics, TASK_METRIC_LIMIT + 1);
 	table->n_metrics = 0;
 	for (int i = 0; i < passage->n_stored; i++) {
-		int stored = coder_index(coder, (int)table->metrics[i] - 1, passage->header->n_metrics);
+		int stored =
+			coder_index(coder, header_position_of(table->metrics[i]), passage->header->n_metrics);
 
 		passage->known[i] = passage->header->metrics[stored] != METRIC_NONE;
 		if (passage->known[i])
@@ -68,6 +70,12 @@ static void move_figures(struct passage *passage, struct task_row *row)
 
 	row->seconds = coder_real(coder, row->seconds, 0, LONGEST_SECONDS);
 	row->counted_seconds = coder_real(coder, row->counted_seconds, 0, LONGEST_SECONDS);
+	if (passage->header->version == 1)
+		version1_upgrade_task_row(row);
+	else if (row->kind == TASK_UNATTRIBUTED)
+		row->spanned_seconds = coder_real(coder, row->spanned_seconds, 0, LONGEST_SECONDS);
+	else
+		row->spanned_seconds = row->seconds;
 	for (int stored = 0, i = 0; stored < passage->n_stored; i += passage->known[stored++]) {
 		struct pair *pair = &row->pairs[i];
 

@@ -4,14 +4,6 @@
 
 static const enum metric_id main_metrics[] = { METRIC_IPC, METRIC_L2_LOSS, METRIC_L3_LOSS, METRIC_NONE };
 
-static const struct metric lost_cycles = {
-	.key = "lost_cycles_per_s",
-	.heading = "LOST",
-	.help = "Cycles stalled on loads that missed L2, whether they hit L3 or not",
-	.unit = UNIT_PER_S,
-	.combine = COMBINE_RATE,
-};
-
 bool task_columns_is_headline(const struct plan *plan, const struct shape *shape)
 {
 	for (int i = 0; i < shape->n_formulas; i++)
@@ -56,36 +48,6 @@ void task_columns_choose(const struct plan *plan, struct task_table *table)
 		table->metrics[table->n_metrics++] = *id;
 		offered.has[*id] = false;
 	}
-	take_metrics(&offered, METRIC_NAMED, plan->n_metrics, table);
-	take_metrics(&offered, METRIC_NONE + 1, METRIC_NAMED, table);
-}
-
-const struct metric *task_column_metric(const struct plan *plan, const struct task_table *table, int column)
-{
-	if (column < TASK_FIRST_METRIC)
-		return column == TASK_LOST ? &lost_cycles : &metrics[METRIC_CPU_SHARE];
-	return plan_metric(plan, task_column_id(table, column));
-}
-
-enum metric_id task_column_id(const struct task_table *table, int column)
-{
-	if (column < TASK_FIRST_METRIC)
-		return column == TASK_LOST ? METRIC_NONE : METRIC_CPU_SHARE;
-	return (column < TASK_MAIN_COLUMNS ? main_metrics : table->metrics)[column - TASK_FIRST_METRIC];
-}
-
-int task_column_count(const struct task_table *table)
-{
-	int count = TASK_FIRST_METRIC + table->n_metrics;
-
-	return count > TASK_MAIN_COLUMNS ? count : TASK_MAIN_COLUMNS;
-}
-
-struct display_format task_column_format(const struct metric *metric)
-{
-	struct display_format format = display_unit_format(metric->unit, 0);
-
-	if (metric->unit == UNIT_CPUS)
-		format.decimals = 1;
-	return format;
+	take_metrics(&offered, n_built_in_metrics, plan->n_metrics, table);
+	take_metrics(&offered, METRIC_FIRST, n_built_in_metrics, table);
 }

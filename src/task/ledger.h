@@ -5,6 +5,7 @@
 #ifndef PCMTOP_TASK_LEDGER_H
 #define PCMTOP_TASK_LEDGER_H
 
+#include "model/sheet.h"
 #include "task/registry.h"
 
 /* Where an interval ends on one CPU. */
@@ -41,10 +42,10 @@ uint64_t task_ledger_switches(const struct task_ledger *ledger, int cpu);
 void task_ledger_cut(struct task_ledger *ledger, int cpu, const struct task_cut *cut);
 
 /*
- * After the cuts, adds the interval to a table that has its seconds and metrics. The frame is of the same
+ * After the cuts, adds the interval to a table that has its seconds and metrics. The sheet is of the same
  * interval: what it finds missing on a CPU is missing for that CPU's tasks.
  */
-void task_ledger_report(struct task_ledger *ledger, const struct frame *frame, struct task_table *table);
+void task_ledger_report(struct task_ledger *ledger, const struct sheet *sheet, struct task_table *table);
 
 /* Starts the next interval. */
 void task_ledger_clear(struct task_ledger *ledger);

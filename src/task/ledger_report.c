@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "model/formula.h"
 #include "task/ledger_state.h"
 
 static const struct formula *formula_in(const struct plan *plan, const struct shape *shape, enum metric_id id)
@@ -12,20 +13,28 @@ static const struct formula *formula_in(const struct plan *plan, const struct sh
 	return NULL;
 }
 
-static void fill_pairs(const struct account *account, const struct shape *shape, const struct frame *frame,
+static enum reason why_uncounted(const struct account *account, const struct shape *shape,
+				 const struct formula *formula)
+{
+	if (shape && !formula)
+		return REASON_NOT_PER_TASK;
+	return account->covered_ns > 0 ? REASON_NONE : REASON_STANDBY;
+}
+
+static void fill_pairs(const struct account *account, const struct shape *shape, const struct sheet *sheet,
 		       const struct task_table *table, struct task_row *row)
 {
-	const struct plan *plan = frame_plan(frame);
+	const struct plan *plan = sheet->plan;
 	bool has_gaps = account->kind != TASK_UNATTRIBUTED && account->covered_ns < account->time_ns;
 
 	for (int i = 0; i < table->n_metrics; i++) {
 		const struct formula *formula = formula_in(plan, shape, table->metrics[i]);
-		enum reason reason = frame_cell(frame, SCOPE_CPU, account->cpu, table->metrics[i]).missing;
+		enum reason reason =
+			sheet_cell(sheet, plan_place(plan, SCOPE_CPU, account->cpu), table->metrics[i])
+				.missing;
 
 		if (!reason || reason == REASON_IDLE)
-			reason = shape && !formula	 ? REASON_NOT_PER_TASK :
-				 account->covered_ns > 0 ? REASON_NONE :
-							   REASON_STANDBY;
+			reason = why_uncounted(account, shape, formula);
 		row->missing[i] = (uint8_t)reason;
 		if (reason || !formula)
 			continue;
@@ -36,7 +45,7 @@ static void fill_pairs(const struct account *account, const struct shape *shape,
 	}
 }
 
-static void report_account(struct task_ledger *ledger, struct account *account, const struct frame *frame,
+static void report_account(struct task_ledger *ledger, struct account *account, const struct sheet *sheet,
 			   struct task_table *table)
 {
 	const struct track *track = &ledger->tracks[account->cpu];
@@ -51,26 +60,25 @@ static void report_account(struct task_ledger *ledger, struct account *account, 
 	row->cpu = account->cpu;
 	row->seconds = account->time_ns * seconds_per_ns;
 	row->counted_seconds = account->counted_ns * seconds_per_ns;
-	/* This row has counts whose time has gone to tasks. Any time at all lets it tell their coverage. */
-	if (account->kind == TASK_UNATTRIBUTED && account->covered_ns > 0) {
-		row->seconds += 1.0 / NS_PER_S;
-		row->counted_seconds = row->seconds * account->counted_ns / account->covered_ns;
-	}
+	row->spanned_seconds = row->seconds;
+	/* This row has counts whose time has gone to tasks. */
+	if (account->kind == TASK_UNATTRIBUTED)
+		row->spanned_seconds = account->covered_ns * seconds_per_ns;
 	for (int slot = 0; slot < GROUP_EVENT_LIMIT; slot++)
 		account->counts[slot] *= seconds_per_ns * NS_PER_S;
-	account->counts[SLOT_MISS_CYCLES] = frame_miss_cycles(frame, account->cpu);
-	fill_pairs(account, track->shape, frame, table, row);
+	account->counts[SLOT_MISS_CYCLES] = sheet_miss_cycles(sheet, account->cpu);
+	fill_pairs(account, track->shape, sheet, table, row);
 	if (account->kind == TASK_THREAD)
 		task_registry_describe(ledger->registry, account->thread, account->process, track->time_ns,
 				       table, row);
 }
 
-void task_ledger_report(struct task_ledger *ledger, const struct frame *frame, struct task_table *table)
+void task_ledger_report(struct task_ledger *ledger, const struct sheet *sheet, struct task_table *table)
 {
 	for (struct account *account = ledger->accounts + 1; account < ledger->accounts + ledger->n_accounts;
 	     account++)
 		if (account->time_ns > 0 || account->covered_ns > 0)
-			report_account(ledger, account, frame, table);
+			report_account(ledger, account, sheet, table);
 	table->switches = ledger->switches;
 	table->lost_records = ledger->lost_records;
 	if (ledger->overflowed)

@@ -2,6 +2,7 @@
 #ifndef PCMTOP_TASK_LEDGER_STATE_H
 #define PCMTOP_TASK_LEDGER_STATE_H
 
+#include "model/formula.h"
 #include "task/ledger.h"
 
 #define CPU_BUCKETS 64

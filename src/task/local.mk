@@ -8,5 +8,4 @@ libprogram_a_SOURCES += \
 	src/task/record.c src/task/record.h \
 	src/task/registry.c src/task/registry.h \
 	src/task/ring.c src/task/ring.h \
-	src/task/summary.c src/task/summary.h \
 	src/task/tracking.c src/task/tracking.h

@@ -2,6 +2,8 @@
 #ifndef PCMTOP_TASK_RECORD_H
 #define PCMTOP_TASK_RECORD_H
 
+#include <linux/perf_event.h>
+
 #include "model/plan.h"
 
 #define TASK_COMM_SIZE 16

@@ -5,11 +5,9 @@
 #ifndef PCMTOP_TASK_REGISTRY_H
 #define PCMTOP_TASK_REGISTRY_H
 
+#include "host/host.h"
 #include "model/task_table.h"
 #include "task/record.h"
-
-#define TASK_NAME_SIZE 64
-#define TASK_CGROUP_SIZE 1024
 
 /* Where living tasks are looked up. The first two fail, and change nothing, for a task that is gone. */
 struct task_directory {

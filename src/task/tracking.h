@@ -1,16 +1,34 @@
-/* Following tasks in a live session. */
+/* Following tasks on a live machine. */
 #ifndef PCMTOP_TASK_TRACKING_H
 #define PCMTOP_TASK_TRACKING_H
 
-#include "app/session.h"
+#include "model/sheet.h"
+#include "source/sampler.h"
 
-/* Sets the session's `tracking`. It may be called before the baseline or between samples. */
-int tracking_start(struct session *session, struct pcmtop_error *error);
+struct event_base;
+struct tracking;
 
-/* Closes the interval from the session's `before` to its `after`. The table is valid until the next call. */
-const struct task_table *tracking_take(struct session *session);
+/* All of it must outlive the tracking. */
+struct tracking_setup {
+	struct host *host;
+	const struct machine *machine;
+	struct sampler *sampler;
+	struct event_base *loop;
+};
 
-/* Does nothing unless tasks are being followed. */
-void tracking_stop(struct session *session);
+/* It may be called between samples. `latest` tells which groups are counting. NULL with an error. */
+struct tracking *tracking_start(const struct tracking_setup *setup, const struct snapshot *latest,
+				struct pcmtop_error *error);
+void tracking_stop(struct tracking *tracking);
+
+/* What came before a run's baseline is no part of its first interval. */
+void tracking_skip_to(struct tracking *tracking, const struct snapshot *baseline);
+
+/* Ends the interval at a snapshot. The sooner after it was taken, the less is unattributed. */
+void tracking_cut(struct tracking *tracking, const struct snapshot *snapshot);
+
+/* Once the sheet has that interval's figures. The table is valid until the next call. */
+const struct task_table *tracking_report(struct tracking *tracking, const struct sheet *sheet,
+					 const struct snapshot *snapshot);
 
 #endif

@@ -58,29 +58,30 @@ static void draw_axis(struct canvas *canvas, struct area area, double top)
 	canvas_right(canvas, AXIS_WIDTH - 1, area.top + area.height - 1, STYLE_DIM, "0");
 }
 
-void chart_draw(struct canvas *canvas, struct area area, const struct history *history, int64_t last)
+void chart_draw(struct canvas *canvas, struct area area, const struct feed *feed)
 {
-	struct area plot = { area.top + 1, area.height - 1 };
-	int64_t first = last - (canvas->width - AXIS_WIDTH) + 1;
+	struct area plot = { .top = area.top + 1, .height = area.height - 1 };
+	int64_t count = feed->state(feed).depth;
 	double top = LEAST_TOP_BYTES_PER_S, step;
 	bool split = false;
 
-	first = first < history_oldest(history) ? history_oldest(history) : first;
-	if (first > last)
+	if (count > canvas->width - AXIS_WIDTH)
+		count = canvas->width - AXIS_WIDTH;
+	if (count <= 0)
 		return;
-	for (int64_t n = first; n <= last; n++) {
-		const struct moment *moment = history_moment(history, n);
+	for (int back = 0; back < count; back++) {
+		const struct moment *moment = feed->moment(feed, back);
 
-		top = isfinite(moment->total_bytes_per_s) ? fmax(top, moment->total_bytes_per_s) : top;
+		if (isfinite(moment->total_bytes_per_s))
+			top = fmax(top, moment->total_bytes_per_s);
 		split |= isfinite(moment->write_bytes_per_s);
 	}
 	step = fmax(scale_round_up(top) / 10, LEAST_TOP_BYTES_PER_S);
 	top = ceil(top / step) * step;
 	draw_caption(canvas, area.top, split,
-		     history_moment(history, last)->clocks.monotonic_ns -
-			     history_moment(history, first - 1)->clocks.monotonic_ns);
+		     feed->moment(feed, 0)->clocks.monotonic_ns -
+			     feed->moment(feed, count)->clocks.monotonic_ns);
 	draw_axis(canvas, plot, top);
-	for (int64_t n = first; n <= last; n++)
-		draw_column(canvas, plot, canvas->width - 1 - (int)(last - n), history_moment(history, n),
-			    top);
+	for (int back = 0; back < count; back++)
+		draw_column(canvas, plot, canvas->width - 1 - back, feed->moment(feed, back), top);
 }

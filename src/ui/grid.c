@@ -4,18 +4,14 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "present/selection.h"
 #include "ui/scale.h"
 
 #define BAR_LEAST 4
 #define BAR_MOST 40
 
-static const struct {
-	enum scope scope;
-	const char *noun;
-} groupings[] = {
-	{ SCOPE_CPU, "CPUs" },	   { SCOPE_CORE, "cores" },	 { SCOPE_KIND, "core types" },
-	{ SCOPE_L3, "L3 caches" }, { SCOPE_NODE, "NUMA nodes" }, { SCOPE_SOCKET, "sockets" },
+/* What `g` goes through. */
+static const enum scope groupings[] = {
+	SCOPE_CPU, SCOPE_CORE, SCOPE_KIND, SCOPE_L3, SCOPE_NODE, SCOPE_SOCKET
 };
 
 static bool is_loss(int id)
@@ -25,33 +21,21 @@ static bool is_loss(int id)
 
 static struct cell cell_at(const struct grid *grid, int item, enum metric_id id)
 {
-	const struct place *place = &grid->rows[item].place;
-	const struct frame *frame = grid->view.ui->frame;
+	const struct sheet *sheet = grid->view.ui->sheet;
 
-	return frame ? frame_cell(frame, place->scope, place->index, id) :
-		       (struct cell){ .missing = REASON_NOT_AT_SCOPE };
+	return sheet ? sheet_cell(sheet, grid->rows[item].place, id) : cell_missing(REASON_NOT_AT_SCOPE);
 }
 
 static bool means_little(struct grid *grid, int item, enum metric_id id)
 {
-	const struct place *place = &grid->rows[item].place;
 	const struct ui *ui = grid->view.ui;
 
-	if (!ui->frame || !display_is_of_cycles(ui->plan, id))
+	if (!ui->sheet || !plan_metric(ui->plan, id)->of_cycles)
 		return false;
 	if (grid->known_item != item)
-		grid->quiet = display_is_quiet(ui->frame, place->scope, place->index);
+		grid->quiet = display_is_quiet(ui->sheet, grid->rows[item].place);
 	grid->known_item = item;
 	return grid->quiet;
-}
-
-static int channels_of(const struct plan *plan, const struct place *place)
-{
-	int count = 0;
-
-	for (int i = 0; place->scope == SCOPE_SOCKET && i < plan->n_channels; i++)
-		count += plan->channels[i].socket == place->index;
-	return place->scope == SCOPE_SYSTEM ? plan->n_channels : count;
 }
 
 static void fill_bar(const struct grid *grid, int item, enum metric_id id, double value,
@@ -63,7 +47,8 @@ static void fill_bar(const struct grid *grid, int item, enum metric_id id, doubl
 	cell->share = unit == UNIT_CELSIUS ? value / 100 : value;
 	cell->style = scale_severity(id, value);
 	if (unit == UNIT_BYTES_PER_S) {
-		cell->share /= grid->full_bytes_per_s * larger(1, channels_of(plan, &grid->rows[item].place));
+		cell->share /= grid->full_bytes_per_s *
+			       larger(1, plan_count_in(plan, grid->scope, grid->rows[item].place));
 		cell->style = id == METRIC_WRITE_BYTES ? STYLE_WRITE : STYLE_READ;
 	}
 }
@@ -78,7 +63,7 @@ static void fill_cell(void *owner, int item, const struct table_column *column, 
 	struct cell value;
 
 	if (column->kind == COLUMN_TEXT) {
-		cell->text = grid->rows[item].label;
+		cell->text = grid->rows[item].place->name;
 		cell->style = item < grid->table.n_fixed ? STYLE_BOLD : STYLE_LABEL;
 		return;
 	}
@@ -92,34 +77,22 @@ static void fill_cell(void *owner, int item, const struct table_column *column, 
 		cell->style = STYLE_DIM;
 	else if (scale_severity(id, value.value) == STYLE_BAD && !is_loss(id))
 		cell->style = STYLE_ALERT;
-	format = display_column_format(ui->frame ? ui->frame : ui->session->frame, id);
+	format = display_column_format(ui->sheet ? ui->sheet : ui->layout, id);
 	ui_format(ui, &format, &value, cell);
 	if (value.missing && !(ui->plan->notice.code && value.missing == ui->plan->absent[METRIC_IPC]))
-		ui_note_missing(ui,
-				value.missing == REASON_OFFLINE ? grid->rows[item].label : metric->heading,
-				value.missing);
-}
-
-static int socket_of(const struct ui *ui, struct place place)
-{
-	int cpu;
-
-	if (place.scope == SCOPE_CHANNEL)
-		return ui->plan->channels[place.index].socket;
-	cpu = frame_first_cpu(ui->session->frame, place.scope, place.index);
-	return cpu < 0 ? -1 : ui->machine->cpus[cpu].in[SCOPE_SOCKET];
+		ui_note_missing(
+			ui, value.missing == REASON_OFFLINE ? grid->rows[item].place->name : metric->heading,
+			value.missing);
 }
 
 /* Cores are listed as their first CPUs are, which need not be the order of their ids. */
 static double place_key(const struct grid *grid, int item)
 {
-	const struct ui *ui = grid->view.ui;
-	struct place place = grid->rows[item].place;
+	const struct place *place = grid->rows[item].place;
 
-	if (place.scope != SCOPE_CORE)
+	if (place->scope != SCOPE_CORE)
 		return item;
-	return (double)socket_of(ui, place) * INT32_MAX +
-	       machine_number(ui->machine, SCOPE_CORE, place.index);
+	return (double)place->socket * INT32_MAX + place->number;
 }
 
 static double sort_key(void *owner, int item, const struct table_column *column)
@@ -140,69 +113,59 @@ static double sort_key(void *owner, int item, const struct table_column *column)
 static bool matches(void *owner, int item, const char *find)
 {
 	const struct grid *grid = owner;
-	const struct ui *ui = grid->view.ui;
-	const struct grid_row *row = &grid->rows[item];
+	const struct place *place = grid->rows[item].place;
 	struct idlist numbers;
 
 	if (!*find)
 		return true;
 	numbers = (struct idlist){ 0 };
-	if (strncasecmp(find, "socket", strlen("socket")) == 0 && row->place.scope != SCOPE_SOCKET)
-		return idlist_parse(&numbers, find + strlen("socket")) &&
-		       idlist_has(&numbers, socket_of(ui, row->place));
+	if (strncasecmp(find, "socket", strlen("socket")) == 0 && place->scope != SCOPE_SOCKET)
+		return idlist_parse(&numbers, find + strlen("socket")) && idlist_has(&numbers, place->socket);
 	if (!idlist_parse(&numbers, find + (strncasecmp(find, "cpu ", 4) ? 0 : 4)) ||
 	    idlist_next(&numbers, 0) < 0)
-		return table_text_matches(row->label, find);
-	return idlist_has(&numbers, row->place.scope == SCOPE_CHANNEL ?
-					    ui->plan->channels[row->place.index].number :
-					    machine_number(ui->machine, row->place.scope, row->place.index));
+		return table_text_matches(place->name, find);
+	return idlist_has(&numbers, place->number);
 }
 
 static const struct table_source source = { .cell = fill_cell, .key = sort_key, .matches = matches };
 
-static bool is_shown(const struct grid *grid, enum scope scope, int index)
+static bool has_a_figure(const struct grid *grid, const struct place *place)
 {
-	const struct session *session = grid->view.ui->session;
-	bool offered = scope == SCOPE_SYSTEM || scope == SCOPE_CPU;
-
-	for (int i = 1; !offered && i < grid->table.n_columns; i++)
-		offered = frame_offers(session->frame, scope, index, grid->table.columns[i].id);
-	if (!offered || scope == SCOPE_SYSTEM || scope >= SCOPE_CPU || scope != grid->scope)
-		return offered &&
-		       selection_shows(session->options, session->machine, session->plan, scope, index);
-	for (int cpu = frame_first_cpu(session->frame, scope, index); cpu >= 0;
-	     cpu = frame_next_cpu(session->frame, scope, cpu))
-		if (selection_shows(session->options, session->machine, session->plan, SCOPE_CPU, cpu))
+	for (int i = 1; i < grid->table.n_columns; i++)
+		if (sheet_offers(grid->view.ui->layout, place, grid->table.columns[i].id))
 			return true;
-	return false;
+	return place->scope == SCOPE_SYSTEM || place->scope == SCOPE_CPU;
+}
+
+static bool is_shown(const struct grid *grid, const struct place *place)
+{
+	const struct selection *selection = grid->view.ui->selection;
+	bool stands_for_cpus = place->scope == grid->scope && place->n_cpus;
+
+	if (!has_a_figure(grid, place))
+		return false;
+	if (stands_for_cpus && !selection_groups_by(selection, place->scope))
+		return selection_shows_a_cpu_of(selection, place);
+	return selection_shows(selection, place);
 }
 
 static void add_rows(struct grid *grid, enum scope scope)
 {
-	const struct ui *ui = grid->view.ui;
 	struct table *table = &grid->table;
 
-	for (int index = 0; index < plan_places(ui->plan, ui->machine, scope); index++) {
-		struct grid_row *row = &grid->rows[table->n_items];
-
-		if (!is_shown(grid, scope, index))
+	FOR_EACH_PLACE(place, grid->view.ui->plan, scope) {
+		if (!is_shown(grid, place))
 			continue;
-		row->place = (struct place){ scope, index };
-		table->columns[0].width =
-			larger(table->columns[0].width,
-			       display_place(row->label, ui->machine, ui->plan, scope, index));
-		table->n_items++;
+		grid->rows[table->n_items++].place = place;
+		table->columns[0].width = larger(table->columns[0].width, (int)strlen(place->name));
 	}
 }
 
 static bool scrolling_rows_have(const struct grid *grid, enum metric_id id)
 {
-	for (int item = grid->table.n_fixed; item < grid->table.n_items; item++) {
-		const struct place *place = &grid->rows[item].place;
-
-		if (frame_offers(grid->view.ui->session->frame, place->scope, place->index, id))
+	for (int item = grid->table.n_fixed; item < grid->table.n_items; item++)
+		if (sheet_offers(grid->view.ui->layout, grid->rows[item].place, id))
 			return true;
-	}
 	return false;
 }
 
@@ -219,6 +182,7 @@ static void mark_unsortable(struct grid *grid)
 
 static void list_rows(struct grid *grid)
 {
+	const struct plan *plan = grid->view.ui->plan;
 	struct table *table = &grid->table;
 
 	grid->scope = grid->grouping == SCOPE_CPU && grid->needs_cores ? SCOPE_CORE : grid->grouping;
@@ -226,28 +190,22 @@ static void list_rows(struct grid *grid)
 	add_rows(grid, SCOPE_SYSTEM);
 	if (grid->scope != SCOPE_SOCKET)
 		add_rows(grid, SCOPE_SOCKET);
-	if (grid->scope != SCOPE_KIND && grid->scope != SCOPE_CHANNEL)
+	if (grid->scope != SCOPE_KIND && !plan_is_of_parts(plan, grid->scope))
 		add_rows(grid, SCOPE_KIND);
 	table->n_fixed = table->n_items;
 	add_rows(grid, grid->scope);
-	table->noun = "channels";
-	for (int i = 0; i < ARRAY_SIZE(groupings); i++)
-		table->noun = groupings[i].scope == grid->scope ? groupings[i].noun : table->noun;
+	table->noun = plan->scopes[grid->scope].plural;
 	mark_unsortable(grid);
 	table_rewind(table);
 }
 
 bool grid_open(struct grid *grid, enum scope scope)
 {
-	const struct ui *ui = grid->view.ui;
-	int most = 1 + ui->machine->count[SCOPE_SOCKET] + KIND_LIMIT + ui->machine->count[SCOPE_CPU] +
-		   ui->plan->n_channels;
-
 	grid->view.table = &grid->table;
 	grid->table.source = &source;
 	grid->table.owner = grid;
 	grid->grouping = scope;
-	grid->rows = calloc((size_t)most, sizeof *grid->rows);
+	grid->rows = calloc((size_t)grid->view.ui->plan->places.count, sizeof *grid->rows);
 	return grid->rows;
 }
 
@@ -264,13 +222,13 @@ static void add_column(struct grid *grid, const struct grid_column *column)
 	const struct ui *ui = grid->view.ui;
 	const struct metric *metric = plan_metric(ui->plan, column->id);
 	bool wide = metric->unit == UNIT_GHZ ||
-		    frame_offers(ui->session->frame, SCOPE_SYSTEM, 0, column->id) & MARK_ESTIMATED;
+		    sheet_offers(ui->layout, plan_system(ui->plan), column->id) & MARK_ESTIMATED;
 
 	table_add_column(&grid->table,
 			 (struct table_column){
 				 .heading = metric->heading,
 				 .unit = scale_unit(metric->unit),
-				 .width = display_column_format(ui->session->frame, column->id).width + wide,
+				 .width = display_column_format(ui->layout, column->id).width + wide,
 				 .priority = column->priority,
 				 .id = column->id,
 			 });
@@ -284,7 +242,7 @@ static void add_column(struct grid *grid, const struct grid_column *column)
 
 static bool is_core_only(const struct grid *grid, enum metric_id id)
 {
-	return frame_cell(grid->view.ui->session->frame, SCOPE_CPU, 0, id).missing == REASON_CORE_ONLY;
+	return sheet_is_core_only(grid->view.ui->layout, id);
 }
 
 void grid_set_columns(struct grid *grid, const struct grid_column *columns, bool keep_absent)
@@ -331,12 +289,13 @@ static void regroup(struct grid *grid, int step)
 {
 	int at = 0;
 
-	while (groupings[at].scope != grid->scope)
-		at++;
+	for (int i = 0; i < ARRAY_SIZE(groupings); i++)
+		if (groupings[i] == grid->scope)
+			at = i;
 	do
 		at = (at + step + ARRAY_SIZE(groupings)) % ARRAY_SIZE(groupings);
-	while (!can_group_by(grid, groupings[at].scope));
-	grid->grouping = groupings[at].scope;
+	while (!can_group_by(grid, groupings[at]));
+	grid->grouping = groupings[at];
 	list_rows(grid);
 }
 
@@ -346,7 +305,8 @@ bool grid_key(struct view *view, int key)
 
 	if (key == 'g' || key == 'G')
 		regroup(grid, key == 'g' ? 1 : -1);
-	else if (key == PRESS_ENTER && table_selected(&grid->table) >= 0)
+	else if (key == PRESS_ENTER && table_selected(&grid->table) >= 0 &&
+		 !plan_is_of_parts(view->ui->plan, grid->scope))
 		ui_switch(view->ui, VIEW_TASKS, grid->rows[table_selected(&grid->table)].place);
 	else
 		return false;

@@ -1,4 +1,4 @@
-/* A table of metrics by places: the system and the sockets stay put above CPUs, cores or channels. */
+/* A table of metrics by places: the system and the sockets stay put above CPUs, or other places. */
 #ifndef PCMTOP_UI_GRID_H
 #define PCMTOP_UI_GRID_H
 
@@ -13,8 +13,7 @@ struct grid_column {
 };
 
 struct grid_row {
-	struct place place;
-	char label[DISPLAY_SIZE];
+	const struct place *place;
 };
 
 /* A view's state starts with this. */
@@ -25,7 +24,7 @@ struct grid {
 	enum scope scope; /* of the scrolling rows: the grouping, but cores where CPUs would have no values */
 	bool needs_cores;
 	struct grid_row *rows;
-	double full_bytes_per_s; /* a channel's whole bar */
+	double full_bytes_per_s; /* the whole bar of one of the scrolling rows */
 	int known_item; /* whose quietness has been looked up in this drawing */
 	bool quiet;
 };

@@ -102,8 +102,8 @@ static void explain_metrics(struct page *page)
 		any = true;
 		entry(page, metric->heading, STYLE_PLAIN, "%s", metric->help);
 		explain_formulas(page, id);
-		if (!reason && ui->frame)
-			reason = frame_cell(ui->frame, SCOPE_SYSTEM, 0, id).missing;
+		if (!reason && ui->sheet)
+			reason = sheet_total(ui->sheet, id).missing;
 		if (reason && reason != REASON_NOT_AT_SCOPE)
 			entry(page, "", STYLE_WARN, "Missing: %s", reason_text(reason));
 	}

@@ -1,9 +1,9 @@
 libprogram_a_SOURCES += \
 	src/ui/canvas.c src/ui/canvas.h \
 	src/ui/chart.c src/ui/chart.h \
+	src/ui/feed.h \
 	src/ui/grid.c src/ui/grid.h \
 	src/ui/help.c \
-	src/ui/history.c src/ui/history.h \
 	src/ui/keys.h \
 	src/ui/layout.c src/ui/layout.h \
 	src/ui/map_layout.c src/ui/map_layout.h \

@@ -22,10 +22,14 @@ double scale_round_up(double value)
 {
 	double power = pow(10, floor(log10(value))), lead = value / power;
 
-	return power * (lead <= 1 ? 1 : lead <= 2 ? 2 : lead <= 5 ? 5 : 10);
+	if (lead <= 1)
+		return power;
+	if (lead <= 2)
+		return 2 * power;
+	return lead <= 5 ? 5 * power : 10 * power;
 }
 
 const char *scale_unit(enum unit unit)
 {
-	return unit == UNIT_CELSIUS ? "°C" : display_unit(unit);
+	return unit_types[unit].screen_heading ? unit_types[unit].screen_heading : display_unit(unit);
 }

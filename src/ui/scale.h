@@ -2,13 +2,8 @@
 #ifndef PCMTOP_UI_SCALE_H
 #define PCMTOP_UI_SCALE_H
 
-#include "model/metric.h"
+#include "present/headline.h"
 #include "ui/canvas.h"
-
-/* The levels from which the screen calls a figure high. The headline uses the same. */
-#define HIGH_LOSS 0.15
-#define SEVERE_LOSS 0.30
-#define NEAR_PEAK 0.70
 
 /* STYLE_GOOD, STYLE_WARN or STYLE_BAD. */
 enum style scale_severity(enum metric_id id, double value);

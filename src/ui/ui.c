@@ -5,13 +5,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "app/live.h"
 #include "base/array.h"
 #include "base/text.h"
 #include "present/target_label.h"
-
-/* A replay steps through its file, and needs only enough moments for the widest chart. */
-#define REPLAY_HISTORY_BYTES (2048 * sizeof(struct moment))
 
 static const struct view_type *const view_types[VIEW_COUNT] = {
 	[VIEW_CORES] = &view_cores, [VIEW_MEMORY] = &view_memory, [VIEW_MAP] = &view_map,
@@ -21,8 +17,9 @@ static const struct view_type *const view_types[VIEW_COUNT] = {
 static bool open_views(struct ui *ui)
 {
 	for (int id = 0; id < VIEW_COUNT; id++) {
-		struct view *view = ui->views[id] = calloc(1, view_types[id]->size);
+		struct view *view = calloc(1, view_types[id]->size);
 
+		ui->views[id] = view;
 		if (!view)
 			return false;
 		view->type = view_types[id];
@@ -40,24 +37,28 @@ static void shorten_brand(char *brand)
 
 	*strchrnul(brand, '@') = '\0';
 	for (int i = 0; i < ARRAY_SIZE(noise); i++)
-		for (char *found; (found = strstr(brand, noise[i]));)
+		for (char *found = strstr(brand, noise[i]); found; found = strstr(brand, noise[i]))
 			memmove(found, found + strlen(noise[i]), strlen(found + strlen(noise[i])) + 1);
 	if (strstr(brand, "-Core") && strrchr(brand, ' '))
 		*strrchr(brand, ' ') = '\0';
 	text_trim(brand);
 }
 
-struct ui *ui_new(struct session *session)
+struct ui *ui_new(const struct selection *selection, struct feed *feed)
 {
 	struct ui *ui = calloc(1, sizeof *ui);
-	struct machine unlabelled = *session->machine;
+	struct machine unlabelled = *selection->machine;
 	char label[TARGET_LABEL_SIZE];
 
 	if (!ui)
 		return NULL;
-	ui->session = session;
-	ui->machine = session->machine;
-	ui->plan = session->plan;
+	ui->selection = selection;
+	ui->feed = feed;
+	ui->now = feed->state(feed);
+	ui->machine = selection->machine;
+	ui->plan = selection->plan;
+	ui->layout = selection->sheet;
+	ui->focus = plan_system(ui->plan);
 	ui->own_share = -1;
 	TEXT_COPY(ui->brand, ui->machine->brand);
 	shorten_brand(ui->brand);
@@ -65,9 +66,7 @@ struct ui *ui_new(struct session *session)
 	unlabelled.modelled = false;
 	if (target_label(&unlabelled, ui->plan, label))
 		snprintf(ui->scope, sizeof ui->scope, "Counting %s", label);
-	ui->history = session->playback ? history_new(0, REPLAY_HISTORY_BYTES) :
-					  history_new(snapshot_size(ui->plan), HISTORY_BYTES);
-	if (ui->history && open_views(ui))
+	if (open_views(ui))
 		return ui;
 	ui_free(ui);
 	return NULL;
@@ -84,36 +83,26 @@ void ui_free(struct ui *ui)
 			ui->views[id]->type->close(ui->views[id]);
 		free(ui->views[id]);
 	}
-	history_free(ui->history);
-	frame_free(ui->past);
 	canvas_free(&ui->canvas);
 	free(ui);
 }
 
 void ui_begin(struct ui *ui)
 {
-	const struct options *options = ui->session->options;
+	const struct choices *choices = ui->selection->choices;
+	enum view_id first = VIEW_CORES;
 
-	ui_switch(ui,
-		  options->tasks  ? VIEW_TASKS :
-		  options->memory ? VIEW_MEMORY :
-				    VIEW_CORES,
-		  (struct place){ 0 });
+	if (choices->tasks)
+		first = VIEW_TASKS;
+	else if (choices->memory)
+		first = VIEW_MEMORY;
+	ui_switch(ui, first, plan_system(ui->plan));
 }
 
 void ui_recount(struct ui *ui)
 {
-	struct session *session = ui->session;
-	bool waiting = false;
-
-	if (!session->sampler)
-		return;
-	sampler_select(session->sampler, ui->view->counts_nothing_more ? NULL : &ui->view->metrics);
-	FOR_EACH_METRIC(id, ui->plan)
-		waiting |= ui->frame && ui->view->metrics.has[id] &&
-			   frame_cell(session->frame, SCOPE_SYSTEM, 0, id).missing == REASON_STANDBY;
-	if (waiting && session->live)
-		live_sample_soon(session->live);
+	if (ui->feed->count)
+		ui->feed->count(ui->feed, ui->view->counts_nothing_more ? NULL : &ui->view->metrics);
 }
 
 enum view_id ui_view_id(const struct ui *ui)
@@ -125,7 +114,7 @@ enum view_id ui_view_id(const struct ui *ui)
 	return id;
 }
 
-void ui_switch(struct ui *ui, enum view_id id, struct place focus)
+void ui_switch(struct ui *ui, enum view_id id, const struct place *focus)
 {
 	struct view *view = ui->views[id];
 
@@ -144,54 +133,23 @@ void ui_switch(struct ui *ui, enum view_id id, struct place focus)
 		view->type->enter(view);
 }
 
-static void show(struct ui *ui, const struct frame *frame, int64_t number)
+void ui_follow_feed(struct ui *ui)
 {
-	if (number != ui->shown && number != ui->shown + 1)
+	ui->now = ui->feed->state(ui->feed);
+	if (ui->now.number != ui->shown && ui->now.number != ui->shown + 1)
 		ui->headline = (struct headline){ 0 };
-	ui->frame = frame;
-	ui->shown = number;
-	ui->in_history = number != ui->held;
-	headline_update(&ui->headline, frame, ui_pace(ui));
+	ui->sheet = ui->now.sheet;
+	ui->shown = ui->now.number;
+	headline_update(&ui->headline, ui->sheet, ui_pace(ui));
 	if (ui->view->table)
 		table_invalidate(ui->view->table);
 }
 
-bool ui_sample(struct ui *ui, const struct sample *sample)
+void ui_sample(struct ui *ui)
 {
-	history_add(ui->history, sample);
-	if (ui->paused)
-		return false;
-	ui->held = history_newest(ui->history);
-	show(ui, sample->frame, ui->held);
+	ui_follow_feed(ui);
 	if (ui->view->type->sample)
-		ui->view->type->sample(ui->view, sample);
-	return true;
-}
-
-void ui_look_back(struct ui *ui, int64_t number)
-{
-	int64_t oldest = history_oldest(ui->history), newest = history_newest(ui->history);
-
-	if (!ui->frame)
-		return;
-	if (!ui->past)
-		ui->past = frame_new(ui->machine, ui->plan);
-	if (!ui->past) {
-		ui_say(ui, "There is no memory left to show the history");
-		return;
-	}
-	number = number < oldest ? oldest : number > newest ? newest : number;
-	history_compute(ui->history, number, ui->past);
-	ui->paused = true;
-	show(ui, ui->past, number);
-}
-
-void ui_resume(struct ui *ui)
-{
-	ui->paused = false;
-	show(ui, ui->session->frame, history_newest(ui->history));
-	if (ui->in_history && ui->view->type->sample)
-		live_sample_soon(ui->session->live);
+		ui->view->type->sample(ui->view, ui->sheet);
 }
 
 void ui_say(struct ui *ui, const char *format, ...)
@@ -216,7 +174,7 @@ void ui_note(struct ui *ui, const char *format, ...)
 
 void ui_note_missing(struct ui *ui, const char *what, enum reason reason)
 {
-	bool starting = reason == REASON_STANDBY && !ui->paused && ui->session->live &&
+	bool starting = reason == REASON_STANDBY && !ui->now.paused && ui->now.is_live &&
 			!ui->view->counts_nothing_more;
 
 	if (reason && reason != REASON_IDLE && reason != REASON_NOT_AT_SCOPE && !starting)
@@ -243,7 +201,7 @@ int ui_explain(struct ui *ui, struct area area, const char *cause, const char *r
 		canvas_wrap(canvas, area, margin, y, STYLE_BOLD, "Fix:");
 		y = canvas_wrap(canvas, area, margin + 5, y, STYLE_PLAIN, remedy);
 	}
-	if (ui->session->live) {
+	if (ui->now.is_live) {
 		canvas_wrap(canvas, area, margin, y, STYLE_BOLD, "See:");
 		y = canvas_wrap(canvas, area, margin + 5, y, STYLE_PLAIN,
 				"pcmtop -doctor for details, pcmtop -demo for a tour on modelled hardware");
@@ -255,13 +213,15 @@ void ui_explain_absence(struct ui *ui, struct area area, const char *what, enum 
 {
 	const struct plan *plan = ui->plan;
 	enum reason reason = plan->absent[id];
+	const char *remedy = "";
 	char cause[256];
 
 	snprintf(cause, sizeof cause, "%s is missing: %s", what,
-		 reason == REASON_NOT_ASKED && !ui->session->live ? "it is not in this recording" :
-								    reason_text(reason));
-	ui_explain(ui, area, cause,
-		   reason == REASON_HYPERVISOR ? "use a bare-metal instance, or run pcmtop on the host" :
-		   reason == plan->absent[METRIC_IPC] ? plan->notice.remedy :
-							"");
+		 reason == REASON_NOT_ASKED && !ui->now.is_live ? "it is not in this recording" :
+								  reason_text(reason));
+	if (reason == REASON_HYPERVISOR)
+		remedy = "use a bare-metal instance, or run pcmtop on the host";
+	else if (reason == plan->absent[METRIC_IPC])
+		remedy = plan->notice.remedy;
+	ui_explain(ui, area, cause, remedy);
 }

@@ -2,15 +2,10 @@
 #ifndef PCMTOP_UI_UI_H
 #define PCMTOP_UI_UI_H
 
-#include "app/session.h"
 #include "present/headline.h"
-#include "ui/history.h"
+#include "present/selection.h"
+#include "ui/feed.h"
 #include "ui/view.h"
-
-struct place {
-	enum scope scope;
-	int index;
-};
 
 enum prompt {
 	PROMPT_NONE,
@@ -21,21 +16,21 @@ enum prompt {
 
 struct ui {
 	/* For views: */
-	struct session *session;
+	const struct selection *selection;
+	struct feed *feed;
+	struct feed_state now; /* the feed's, as of the last sample, key or drawing */
 	const struct machine *machine;
 	const struct plan *plan;
 	struct canvas canvas;
-	const struct frame *frame; /* the one to show; NULL until the first sample */
-	bool in_history; /* it is not that of the view's latest `sample` call */
-	struct place focus; /* what the user pressed Enter on to come here; otherwise the system */
+	const struct sheet *sheet; /* the one to show; NULL until the first sample */
+	const struct sheet *layout; /* for what each place can have, whether or not there is a sample yet */
+	const struct place *focus; /* what the user pressed Enter on to come here; otherwise the system */
 	enum view_id origin; /* the view that the user came from */
 
 	/* The rest is the screen's own. */
 	struct view *views[VIEW_COUNT], *view;
-	struct history *history;
-	struct frame *past;
-	int64_t shown, held; /* numbers in the history: of `frame`, and of the last sample given to a view */
-	bool paused, helping, quit;
+	int64_t shown; /* the feed's number for `sheet` */
+	bool helping, quit;
 	int help_top, help_page;
 	struct headline headline;
 	enum prompt prompt;
@@ -51,23 +46,22 @@ struct ui {
 };
 
 /* NULL without memory. Size the canvas before drawing. */
-struct ui *ui_new(struct session *session);
+struct ui *ui_new(const struct selection *selection, struct feed *feed);
 void ui_free(struct ui *ui);
 
 void ui_begin(struct ui *ui);
 
-/* True if the screen needs drawing. */
-bool ui_sample(struct ui *ui, const struct sample *sample);
+/* The feed has a new sample to show. */
+void ui_sample(struct ui *ui);
 void ui_key(struct ui *ui, int key);
 void ui_draw(struct ui *ui);
 
-/* Shows a sample of the history, and pauses there; or goes back to the present. */
-void ui_look_back(struct ui *ui, int64_t number);
-void ui_resume(struct ui *ui);
+/* Shows what the feed has moved to. */
+void ui_follow_feed(struct ui *ui);
 
 /* ui_time.c: the keys that pause, step, seek and set the pace; the answers to their prompts; and their line.
  */
-bool ui_time_key(struct ui *ui, int key);
+void ui_time_key(struct ui *ui, int key);
 double ui_pace(const struct ui *ui); /* how fast the time shown passes: 1 live, 0 while it stands */
 void ui_set_delay(struct ui *ui, const char *word);
 void ui_go_to_time(struct ui *ui, const char *word);
@@ -78,7 +72,7 @@ void ui_draw_help(struct ui *ui, struct area area);
 
 /* For views: */
 enum view_id ui_view_id(const struct ui *ui);
-void ui_switch(struct ui *ui, enum view_id view, struct place focus);
+void ui_switch(struct ui *ui, enum view_id view, const struct place *focus);
 void ui_recount(struct ui *ui);
 void ui_say(struct ui *ui, const char *format, ...) PRINTF_LIKE(2);
 

@@ -2,8 +2,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "app/live.h"
-#include "app/playback.h"
 #include "base/array.h"
 #include "present/stamp.h"
 #include "ui/layout.h"
@@ -36,7 +34,6 @@ static void place_pieces(const struct canvas *canvas, const struct piece *pieces
 
 static void draw_title(struct ui *ui, int y)
 {
-	const struct session *session = ui->session;
 	char summary[96], pace[32];
 	struct stamp stamp = { 0 };
 	const struct piece pieces[] = {
@@ -52,11 +49,11 @@ static void draw_title(struct ui *ui, int y)
 	int x = 0, end = ui->canvas.width;
 
 	machine_summary(ui->machine, summary, sizeof summary);
-	if (session->playback)
-		snprintf(pace, sizeof pace, "%gx", playback_state(session->playback).speed);
+	if (!ui->now.is_live)
+		snprintf(pace, sizeof pace, "%gx", ui->now.speed);
 	else
-		snprintf(pace, sizeof pace, "%gs", (double)live_delay_ns(session->live) / NS_PER_S);
-	stamp_set(&stamp, ui->frame ? frame_clocks(ui->frame) : &session->before->clocks);
+		snprintf(pace, sizeof pace, "%gs", (double)ui->now.delay_ns / NS_PER_S);
+	stamp_set(&stamp, ui->sheet ? &ui->sheet->clocks : &ui->layout->clocks);
 	stamp.time[strlen("16:49:35")] = '\0';
 	place_pieces(&ui->canvas, pieces, spans, ARRAY_SIZE(pieces), 2, ui->canvas.width);
 	for (int i = 0; i < ARRAY_SIZE(pieces) - 2; i++)
@@ -76,7 +73,7 @@ static void draw_legend(struct ui *ui, int x, int y)
 				      ui->marks & MARK_PARTIAL ? "! partial" : "", cost };
 	int end = ui->canvas.width;
 
-	if (ui->own_share >= 0 && ui->session->live)
+	if (ui->own_share >= 0 && ui->now.is_live)
 		*number_fixed(stpcpy(cost, "own CPU "), ui->own_share * 100, ui->own_share < 0.01 ? 2 : 1) =
 			'%';
 	for (int i = 0; i < ARRAY_SIZE(parts); i++)
@@ -107,8 +104,7 @@ static void draw_tabs(struct ui *ui, int y)
 
 static int list_hints(const struct ui *ui, struct piece pieces[PIECE_LIMIT])
 {
-	const struct playback *playback = ui->session->playback;
-
+	bool playback = !ui->now.is_live;
 	int count = 0;
 
 	if (ui->helping) {
@@ -184,30 +180,41 @@ static void draw_text(struct ui *ui, struct area area, enum style style, const c
 
 static void draw_body(struct ui *ui, struct area area)
 {
-	const struct playback *playback = ui->session->playback;
-
 	ui->marks = 0;
 	ui->note[0] = '\0';
-	if (playback && playback_state(playback).damage)
-		ui_note(ui, "%s", playback_state(playback).damage);
+	if (ui->now.damage)
+		ui_note(ui, "%s", ui->now.damage);
 	if (ui->helping)
 		ui_draw_help(ui, area);
 	else
 		ui->view->type->draw(ui->view, area);
 }
 
+/* A headline that changes must not move the rows under it. */
+static int headline_rows(struct ui *ui)
+{
+	if (ui->plan->notice.code)
+		return rows_for(ui, ui->headline.text);
+	return ui->canvas.width < 80 ? 2 : 1;
+}
+
+static void draw_headline(struct ui *ui, struct area area)
+{
+	if (ui->sheet)
+		draw_text(ui, area, ui->headline.alarming ? STYLE_ALERT : STYLE_BOLD, ui->headline.text);
+	else
+		draw_text(ui, area, STYLE_DIM, "Measuring");
+}
+
 static void lay_out(struct ui *ui, struct area bands[BAND_COUNT])
 {
-	/* A headline that changes must not move the rows under it. */
 	const int wanted[BAND_COUNT] = {
 		[BAND_TITLE] = 1,
-		[BAND_HEADLINE] = ui->plan->notice.code ? rows_for(ui, ui->headline.text) :
-				  ui->canvas.width < 80 ? 2 :
-							  1,
+		[BAND_HEADLINE] = headline_rows(ui),
 		[BAND_SCOPE] = ui->canvas.height < 12 ? ui->scope[0] != '\0' : rows_for(ui, ui->scope),
 		[BAND_TABS] = 1,
 		[BAND_NOTE] = ui->note_rows,
-		[BAND_TIMELINE] = ui->frame && (ui->paused || ui->session->playback),
+		[BAND_TIMELINE] = ui->sheet && (ui->now.paused || !ui->now.is_live),
 		[BAND_KEYS] = 1,
 	};
 
@@ -221,6 +228,7 @@ void ui_draw(struct ui *ui)
 	struct area bands[BAND_COUNT];
 	int y;
 
+	ui->now = ui->feed->state(ui->feed);
 	lay_out(ui, bands);
 	/* Only the drawing tells whether it needs a note. */
 	if (rows_for(ui, ui->note) != ui->note_rows) {
@@ -229,11 +237,7 @@ void ui_draw(struct ui *ui)
 	}
 	if (bands[BAND_TITLE].height)
 		draw_title(ui, bands[BAND_TITLE].top);
-	draw_text(ui, bands[BAND_HEADLINE],
-		  !ui->frame		? STYLE_DIM :
-		  ui->headline.alarming ? STYLE_ALERT :
-					  STYLE_BOLD,
-		  ui->frame ? ui->headline.text : "Measuring");
+	draw_headline(ui, bands[BAND_HEADLINE]);
 	draw_text(ui, bands[BAND_SCOPE], STYLE_WARN, ui->scope);
 	if (bands[BAND_TABS].height)
 		draw_tabs(ui, bands[BAND_TABS].top);

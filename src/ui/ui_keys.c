@@ -52,7 +52,7 @@ static bool switch_key(struct ui *ui, int key)
 		id = (id + (key == PRESS_TAB ? 1 : VIEW_COUNT - 1)) % VIEW_COUNT;
 	else
 		return false;
-	ui_switch(ui, (enum view_id)id, (struct place){ 0 });
+	ui_switch(ui, (enum view_id)id, plan_system(ui->plan));
 	return true;
 }
 

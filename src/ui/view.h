@@ -2,7 +2,7 @@
 #ifndef PCMTOP_UI_VIEW_H
 #define PCMTOP_UI_VIEW_H
 
-#include "output/output.h"
+#include "model/sheet.h"
 #include "ui/keys.h"
 #include "ui/table.h"
 
@@ -33,7 +33,7 @@ struct view_type {
 
 	/* A new sample is about to be shown. Not called while a live screen is paused, nor for other views.
 	 */
-	void (*sample)(struct view *view, const struct sample *sample);
+	void (*sample)(struct view *view, const struct sheet *sheet);
 
 	void (*draw)(struct view *view, struct area area);
 
@@ -44,7 +44,7 @@ struct view_type {
 struct view {
 	const struct view_type *type;
 	struct ui *ui;
-	/* If set, it gets the keys for moving, sorting and finding, and is invalidated when the frame
+	/* If set, it gets the keys for moving, sorting and finding, and is invalidated when the sheet
 	 * changes. */
 	struct table *table;
 	/* Counted while the view is up, and explained by the help. After a change, call ui_recount. */

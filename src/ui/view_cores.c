@@ -2,7 +2,6 @@
 #include <stdio.h>
 
 #include "base/array.h"
-#include "present/selection.h"
 #include "ui/grid.h"
 
 #define NOTICE_ROWS 4
@@ -13,36 +12,49 @@ struct cores {
 };
 
 static const struct grid_column overview[] = {
-	{ METRIC_CPU_SHARE, 3, 0 },  { METRIC_UTIL, 3, 8 },	   { METRIC_ACTIVE_GHZ, 9, 0 },
-	{ METRIC_IPC, 1, 0 },	     { METRIC_L2_LOSS, 6, 0 },	   { METRIC_L3_LOSS, 2, 8 },
-	{ METRIC_READ_BYTES, 4, 0 }, { METRIC_WRITE_BYTES, 5, 0 }, { METRIC_TOTAL_BYTES, 4, 0 },
-	{ METRIC_PEAK_SHARE, 7, 0 }, { METRIC_CELSIUS, 10, 0 },
+	{ .id = METRIC_CPU_SHARE, .priority = 3 },
+	{ .id = METRIC_UTIL, .priority = 3, .bar_priority = 8 },
+	{ .id = METRIC_ACTIVE_GHZ, .priority = 9 },
+	{ .id = METRIC_IPC, .priority = 1 },
+	{ .id = METRIC_L2_LOSS, .priority = 6 },
+	{ .id = METRIC_L3_LOSS, .priority = 2, .bar_priority = 8 },
+	{ .id = METRIC_READ_BYTES, .priority = 4 },
+	{ .id = METRIC_WRITE_BYTES, .priority = 5 },
+	{ .id = METRIC_TOTAL_BYTES, .priority = 4 },
+	{ .id = METRIC_PEAK_SHARE, .priority = 7 },
+	{ .id = METRIC_CELSIUS, .priority = 10 },
 };
 
 static const struct grid_column caches[] = {
-	{ METRIC_L3_MISSES, 1, 0 },    { METRIC_L3_HIT, 2, 0 },	      { METRIC_L3_MPI, 6, 0 },
-	{ METRIC_L2_MISSES, 3, 0 },    { METRIC_L2_HIT, 4, 0 },	      { METRIC_L2_MPI, 7, 0 },
-	{ METRIC_INSTRUCTIONS, 8, 0 }, { METRIC_REMOTE_SHARE, 5, 0 }, { METRIC_UTIL, 9, 0 },
-	{ METRIC_NONE, 0, 0 },
+	{ .id = METRIC_L3_MISSES, .priority = 1 },    { .id = METRIC_L3_HIT, .priority = 2 },
+	{ .id = METRIC_L3_MPI, .priority = 6 },	      { .id = METRIC_L2_MISSES, .priority = 3 },
+	{ .id = METRIC_L2_HIT, .priority = 4 },	      { .id = METRIC_L2_MPI, .priority = 7 },
+	{ .id = METRIC_INSTRUCTIONS, .priority = 8 }, { .id = METRIC_REMOTE_SHARE, .priority = 5 },
+	{ .id = METRIC_UTIL, .priority = 9 },	      { .id = METRIC_NONE },
 };
 
 static const struct grid_column top_down[] = {
-	{ METRIC_BACKEND, 1, 7 },  { METRIC_MEMORY_BOUND, 8, 0 }, { METRIC_CORE_BOUND, 9, 0 },
-	{ METRIC_FRONTEND, 3, 0 }, { METRIC_BAD_SPEC, 4, 0 },	  { METRIC_RETIRING, 2, 0 },
-	{ METRIC_UTIL, 5, 0 },	   { METRIC_NONE, 0, 0 },
+	{ .id = METRIC_BACKEND, .priority = 1, .bar_priority = 7 },
+	{ .id = METRIC_MEMORY_BOUND, .priority = 8 },
+	{ .id = METRIC_CORE_BOUND, .priority = 9 },
+	{ .id = METRIC_FRONTEND, .priority = 3 },
+	{ .id = METRIC_BAD_SPEC, .priority = 4 },
+	{ .id = METRIC_RETIRING, .priority = 2 },
+	{ .id = METRIC_UTIL, .priority = 5 },
+	{ .id = METRIC_NONE },
 };
 
 static const struct grid_column *const pages[] = { NULL, caches, top_down };
 
 /* What the user asked for has a higher claim than any default, and drops from the right. */
-static struct grid_column column_for(const struct ui *ui, const struct selection *selection,
-				     enum metric_id id)
+static struct grid_column column_for(const struct ui *ui, enum metric_id id)
 {
-	struct grid_column column = { id, id >= METRIC_NAMED ? 0 : 11, 0 };
+	struct grid_column column = { .id = id, .priority = plan_metric(ui->plan, id)->is_event ? 0 : 11 };
 
 	for (int i = 0; i < ARRAY_SIZE(overview); i++)
-		column = overview[i].id == id ? overview[i] : column;
-	if (selection->narrow)
+		if (overview[i].id == id)
+			column = overview[i];
+	if (ui->selection->narrow)
 		column.priority = 0;
 	if (id == METRIC_UTIL && plan_has(ui->plan, METRIC_L3_LOSS))
 		column.bar_priority = PRIORITY_LUXURY;
@@ -53,12 +65,12 @@ static void show_selection(struct cores *cores)
 {
 	const struct ui *ui = cores->grid.view.ui;
 	struct grid_column columns[METRIC_LIMIT + 1] = { 0 };
-	struct selection selection;
+	struct metric_list selected;
 
-	selection_make(&selection, ui->session->options, ui->plan, metric_grid);
-	for (int i = 0; i < selection.count; i++)
-		columns[i] = column_for(ui, &selection, selection.ids[i]);
-	grid_set_columns(&cores->grid, columns, selection.narrow);
+	selection_columns(ui->selection, metric_grid, &selected);
+	for (int i = 0; i < selected.count; i++)
+		columns[i] = column_for(ui, selected.ids[i]);
+	grid_set_columns(&cores->grid, columns, ui->selection->narrow);
 	/* The plan counts these already, as far as they fit. Selecting them could multiplex. */
 	cores->grid.view.counts_nothing_more = true;
 	if (!grid_sort_by(&cores->grid, METRIC_L3_LOSS))
@@ -69,7 +81,7 @@ static bool open_cores(struct view *view)
 {
 	struct cores *cores = (struct cores *)view;
 
-	if (!grid_open(&cores->grid, SCOPE_CPU))
+	if (!grid_open(&cores->grid, view->ui->selection->grouping))
 		return false;
 	show_selection(cores);
 	return true;

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "present/selection.h"
 #include "ui/map_layout.h"
 #include "ui/scale.h"
 #include "ui/ui.h"
@@ -19,10 +18,16 @@ struct colouring {
 };
 
 static const struct colouring usual[] = {
-	{ METRIC_L3_LOSS, 0, 0.1 }, { METRIC_L2_LOSS, 0, 0.1 },	     { METRIC_IPC, 0, 0.5 },
-	{ METRIC_UTIL, 0, 0.2 },    { METRIC_ACTIVE_GHZ, 1.5, 0.5 }, { METRIC_CELSIUS, 40, 10 },
-	{ METRIC_L3_MISSES, 0, 0 }, { METRIC_REMOTE_SHARE, 0, 0.2 }, { METRIC_BACKEND, 0, 0.2 },
-	{ METRIC_C6, 0, 0.2 },
+	{ .id = METRIC_L3_LOSS, .step = 0.1 },
+	{ .id = METRIC_L2_LOSS, .step = 0.1 },
+	{ .id = METRIC_IPC, .step = 0.5 },
+	{ .id = METRIC_UTIL, .step = 0.2 },
+	{ .id = METRIC_ACTIVE_GHZ, .base = 1.5, .step = 0.5 },
+	{ .id = METRIC_CELSIUS, .base = 40, .step = 10 },
+	{ .id = METRIC_L3_MISSES },
+	{ .id = METRIC_REMOTE_SHARE, .step = 0.2 },
+	{ .id = METRIC_BACKEND, .step = 0.2 },
+	{ .id = METRIC_C6, .step = 0.2 },
 };
 
 struct map {
@@ -37,17 +42,21 @@ struct map {
 	int cursor, top;
 };
 
+static const struct place *cpu_place(const struct map *map, int cpu)
+{
+	return plan_place(map->view.ui->plan, SCOPE_CPU, cpu);
+}
+
 static void offer(struct map *map, struct colouring colouring)
 {
-	const struct session *session = map->view.ui->session;
-	bool offered = false;
-
-	for (int i = 0; i < map->n_cells && !offered; i++)
-		offered = frame_offers(session->frame, SCOPE_CPU, map->cells[i].cpu, colouring.id);
 	for (int i = 0; i < map->n_colourings; i++)
-		offered &= map->colourings[i].id != colouring.id;
-	if (offered)
-		map->colourings[map->n_colourings++] = colouring;
+		if (map->colourings[i].id == colouring.id)
+			return;
+	FOR_EACH_IN(cell, map->cells, map->n_cells)
+		if (sheet_offers(map->view.ui->layout, cpu_place(map, cell->cpu), colouring.id)) {
+			map->colourings[map->n_colourings++] = colouring;
+			return;
+		}
 }
 
 static void choose(struct map *map, int step)
@@ -61,21 +70,21 @@ static bool open_map(struct view *view)
 {
 	struct map *map = (struct map *)view;
 	const struct ui *ui = view->ui;
-	struct selection selection;
+	struct metric_list selected;
 
 	map->cursor = NO_CURSOR;
 	map->cells = calloc((size_t)ui->machine->count[SCOPE_CPU], sizeof *map->cells);
 	if (!map->cells)
 		return false;
 	for (int cpu = 0; cpu < ui->machine->count[SCOPE_CPU]; cpu++)
-		if (selection_shows(ui->session->options, ui->machine, ui->plan, SCOPE_CPU, cpu))
+		if (selection_shows(ui->selection, cpu_place(map, cpu)))
 			map->cells[map->n_cells++].cpu = cpu;
 	map_order(ui->machine, map->cells, map->n_cells);
 	for (int i = 0; i < ARRAY_SIZE(usual); i++)
 		offer(map, usual[i]);
-	selection_make(&selection, ui->session->options, ui->plan, metric_grid);
-	for (int i = 0; i < selection.count; i++)
-		offer(map, (struct colouring){ .id = selection.ids[i] });
+	selection_columns(ui->selection, metric_grid, &selected);
+	for (int i = 0; i < selected.count; i++)
+		offer(map, (struct colouring){ .id = selected.ids[i] });
 	if (map->n_colourings)
 		choose(map, 0);
 	return true;
@@ -91,16 +100,16 @@ static const struct metric *metric_of(const struct map *map)
 	return plan_metric(map->view.ui->plan, map->now.id);
 }
 
-static struct cell value_at(const struct map *map, enum scope scope, int index)
+static struct cell value_at(const struct map *map, int cpu)
 {
-	return frame_cell(map->view.ui->frame, scope, index, map->now.id);
+	return sheet_cell(map->view.ui->sheet, cpu_place(map, cpu), map->now.id);
 }
 
 static bool means_little(const struct map *map, int cpu)
 {
 	const struct ui *ui = map->view.ui;
 
-	return display_is_of_cycles(ui->plan, map->now.id) && display_is_quiet(ui->frame, SCOPE_CPU, cpu);
+	return metric_of(map)->of_cycles && display_is_quiet(ui->sheet, cpu_place(map, cpu));
 }
 
 /* The cell with the highest value that means something, or NO_CURSOR. */
@@ -110,7 +119,7 @@ static int find_highest(const struct map *map)
 	int found = NO_CURSOR;
 
 	for (int i = 0; i < map->n_cells; i++) {
-		struct cell value = value_at(map, SCOPE_CPU, map->cells[i].cpu);
+		struct cell value = value_at(map, map->cells[i].cpu);
 
 		if (!value.missing && value.value > highest && !means_little(map, map->cells[i].cpu)) {
 			highest = value.value;
@@ -125,7 +134,7 @@ static int widest_value(const struct map *map)
 	int widest = larger(map->format.width, (int)strlen(IDLE_TEXT));
 
 	for (int i = 0; i < map->n_cells; i++) {
-		struct cell value = value_at(map, SCOPE_CPU, map->cells[i].cpu);
+		struct cell value = value_at(map, map->cells[i].cpu);
 		char text[DISPLAY_SIZE];
 
 		widest = larger(widest, display_cell(text, &map->format, &value));
@@ -142,7 +151,7 @@ static void draw_cell(struct map *map, int at, int y)
 {
 	struct ui *ui = map->view.ui;
 	const struct map_cell *cell = &map->cells[at];
-	struct cell value = value_at(map, SCOPE_CPU, cell->cpu);
+	struct cell value = value_at(map, cell->cpu);
 	int level = (int)fmax(0, fmin((value.value - map->now.base) / map->now.step + 1e-9, HEAT_LEVELS - 1));
 	bool faint = value.missing || means_little(map, cell->cpu), tiled = map->layout.detail != MAP_SYMBOL;
 	enum style style = at == map->cursor ? STYLE_REVERSE :
@@ -178,14 +187,13 @@ static void draw_cell(struct map *map, int at, int y)
 }
 
 /* "Socket 1  34%". Returns the next x. */
-static int draw_summary(struct map *map, int x, int y, enum scope scope, int index)
+static int draw_summary(struct map *map, int x, int y, const struct place *place)
 {
 	struct ui *ui = map->view.ui;
-	struct cell value = value_at(map, scope, index);
+	struct cell value = sheet_cell(ui->sheet, place, map->now.id);
 	struct table_cell text = { 0 };
 
-	display_place(text.digits, ui->machine, ui->plan, scope, index);
-	x = canvas_text(&ui->canvas, x, y, STYLE_BOLD, text.digits);
+	x = canvas_text(&ui->canvas, x, y, STYLE_BOLD, place->name);
 	ui_format(ui, &map->format, &value, &text);
 	x = canvas_text(&ui->canvas, x + 2, y, STYLE_PLAIN, text.text);
 	return canvas_repeat(&ui->canvas, x, y, STYLE_PLAIN, (uint32_t)text.suffix, 1);
@@ -200,7 +208,7 @@ static void draw_labels(struct map *map, int at, int y)
 
 	if (first && map->layout.headed && y > map->area.top) {
 		if (socket >= 0)
-			draw_summary(map, 0, y - 1, SCOPE_SOCKET, socket);
+			draw_summary(map, 0, y - 1, plan_place(ui->plan, SCOPE_SOCKET, socket));
 		else
 			canvas_text(&ui->canvas, 0, y - 1, STYLE_BOLD, "Offline");
 	}
@@ -232,7 +240,7 @@ static void draw_legend(struct map *map, int y)
 				level ? "+" : "");
 	}
 	x = canvas_text(canvas, x + 1, y, STYLE_DIM, scale_unit(metric_of(map)->unit));
-	if (!tiled && display_is_of_cycles(ui->plan, map->now.id))
+	if (!tiled && metric_of(map)->of_cycles)
 		canvas_text(canvas, x + 1, y, STYLE_DIM, "· idle");
 }
 
@@ -244,7 +252,7 @@ static void draw_detail(struct map *map, int y, int highest)
 
 	if (at != NO_CURSOR) {
 		x = canvas_text(canvas, 0, y, STYLE_DIM, map->cursor == NO_CURSOR ? "Highest: " : "Cursor: ");
-		x = draw_summary(map, x, y, SCOPE_CPU, map->cells[at].cpu) + 2;
+		x = draw_summary(map, x, y, cpu_place(map, map->cells[at].cpu)) + 2;
 	}
 	if (map->layout.height <= map->area.height) {
 		canvas_fit(canvas, x, y, canvas->width - x, STYLE_DIM, metric_of(map)->help);
@@ -289,14 +297,13 @@ static void draw(struct view *view, struct area area)
 			   "");
 		return;
 	}
-	if (!ui->frame)
+	if (!ui->sheet)
 		return;
 	map->now = map->colourings[map->chosen];
-	map->format = display_column_format(ui->frame, map->now.id);
+	map->format = display_column_format(ui->sheet, map->now.id);
 	highest = find_highest(map);
 	if (!map->now.step) {
-		double value =
-			highest == NO_CURSOR ? 0 : value_at(map, SCOPE_CPU, map->cells[highest].cpu).value;
+		double value = highest == NO_CURSOR ? 0 : value_at(map, map->cells[highest].cpu).value;
 
 		map->now.step = scale_round_up(fmax(value, 1e-3) / HEAT_LEVELS);
 	}
@@ -353,7 +360,7 @@ static bool press(struct view *view, int key)
 	int step = (key == 'm' || key == 's' || key == '>' || key == PRESS_SORT) -
 		   (key == 'M' || key == 'S' || key == '<');
 
-	if (!map->n_colourings || !view->ui->frame)
+	if (!map->n_colourings || !view->ui->sheet)
 		return false;
 	if (step) {
 		choose(map, step);
@@ -363,7 +370,7 @@ static bool press(struct view *view, int key)
 
 		map->now = map->colourings[map->chosen];
 		at = map->cursor == NO_CURSOR ? find_highest(map) : map->cursor;
-		ui_switch(view->ui, VIEW_TASKS, (struct place){ SCOPE_CPU, map->cells[larger(0, at)].cpu });
+		ui_switch(view->ui, VIEW_TASKS, cpu_place(map, map->cells[larger(0, at)].cpu));
 	} else if (key == PRESS_ESCAPE) {
 		map->cursor = NO_CURSOR;
 	} else {

@@ -26,19 +26,21 @@ static bool open_memory(struct view *view)
 	struct grid *grid = (struct grid *)view;
 	bool split = plan_has(view->ui->plan, METRIC_READ_BYTES);
 	const struct grid_column columns[] = {
-		{ METRIC_READ_BYTES, 1, 4 },
-		{ METRIC_WRITE_BYTES, 2, 4 },
-		{ METRIC_TOTAL_BYTES, split ? PRIORITY_LUXURY : 1, split ? 0 : 4 },
-		{ METRIC_PEAK_SHARE, 3, PRIORITY_LUXURY },
-		{ METRIC_READ_SHARE, 9, 0 },
-		{ METRIC_PAGE_HIT, 7, 0 },
-		{ METRIC_PAGE_EMPTY, 10, 0 },
-		{ METRIC_PAGE_MISS, 8, 0 },
-		{ METRIC_LOCAL_SHARE, 6, 0 },
-		{ METRIC_MISS_LATENCY, 5, 0 },
-		{ METRIC_LINK_OUT_BYTES, PRIORITY_LUXURY, 0 },
-		{ METRIC_IO_BYTES, 11, 0 },
-		{ METRIC_NONE, 0, 0 },
+		{ .id = METRIC_READ_BYTES, .priority = 1, .bar_priority = 4 },
+		{ .id = METRIC_WRITE_BYTES, .priority = 2, .bar_priority = 4 },
+		{ .id = METRIC_TOTAL_BYTES,
+		  .priority = split ? PRIORITY_LUXURY : 1,
+		  .bar_priority = split ? 0 : 4 },
+		{ .id = METRIC_PEAK_SHARE, .priority = 3, .bar_priority = PRIORITY_LUXURY },
+		{ .id = METRIC_READ_SHARE, .priority = 9 },
+		{ .id = METRIC_PAGE_HIT, .priority = 7 },
+		{ .id = METRIC_PAGE_EMPTY, .priority = 10 },
+		{ .id = METRIC_PAGE_MISS, .priority = 8 },
+		{ .id = METRIC_LOCAL_SHARE, .priority = 6 },
+		{ .id = METRIC_MISS_LATENCY, .priority = 5 },
+		{ .id = METRIC_LINK_OUT_BYTES, .priority = PRIORITY_LUXURY },
+		{ .id = METRIC_IO_BYTES, .priority = 11 },
+		{ .id = METRIC_NONE },
 	};
 
 	if (!grid_open(grid, SCOPE_CHANNEL))
@@ -53,11 +55,13 @@ static void scale_bars(struct memory *memory)
 	const struct ui *ui = memory->grid.view.ui;
 	enum metric_id bar = plan_has(ui->plan, METRIC_READ_BYTES) ? METRIC_READ_BYTES : METRIC_TOTAL_BYTES;
 	double highest = LEAST_FULL_BYTES_PER_S, *full = &memory->grid.full_bytes_per_s;
-	enum scope scope = ui->plan->n_channels ? SCOPE_CHANNEL : SCOPE_SYSTEM;
+	enum scope scope = plan_count(ui->plan, SCOPE_CHANNEL) ? SCOPE_CHANNEL : SCOPE_SYSTEM;
 
-	for (int i = 0; ui->frame && i < plan_places(ui->plan, ui->machine, scope); i++)
-		highest = fmax(highest, fmax(frame_cell(ui->frame, scope, i, bar).value,
-					     frame_cell(ui->frame, scope, i, METRIC_WRITE_BYTES).value));
+	if (ui->sheet)
+		FOR_EACH_PLACE(place, ui->plan, scope) {
+			highest = fmax(highest, sheet_cell(ui->sheet, place, bar).value);
+			highest = fmax(highest, sheet_cell(ui->sheet, place, METRIC_WRITE_BYTES).value);
+		}
 	if (highest > *full || highest < *full / 3)
 		*full = scale_round_up(highest);
 	snprintf(memory->remark, sizeof memory->remark, "a full bar is %.0f GB/s each", *full / 1e9);
@@ -78,9 +82,8 @@ static void draw(struct view *view, struct area area)
 		chart = 0;
 	scale_bars((struct memory *)view);
 	grid_draw(view, (struct area){ area.top, area.height - chart });
-	if (chart && ui->frame)
-		chart_draw(&ui->canvas, (struct area){ area.top + area.height - chart, chart }, ui->history,
-			   ui->shown);
+	if (chart && ui->sheet)
+		chart_draw(&ui->canvas, (struct area){ area.top + area.height - chart, chart }, ui->feed);
 	if (ui->machine->other_memory)
 		ui_note(ui, "This is DRAM only: the machine's CXL, HBM or persistent memory is not counted");
 	ui_note_missing(ui, "PEAK", ui->plan->absent[METRIC_PEAK_SHARE]);

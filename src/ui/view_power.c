@@ -2,35 +2,38 @@
 #include "ui/grid.h"
 
 static const struct grid_column columns[] = {
-	{ METRIC_PACKAGE_WATTS, 1, 0 },
-	{ METRIC_DRAM_WATTS, 5, 0 },
-	{ METRIC_CORES_WATTS, 11, 0 },
-	{ METRIC_GRAPHICS_WATTS, 14, 0 },
-	{ METRIC_PLATFORM_WATTS, 15, 0 },
-	{ METRIC_ACTIVE_GHZ, 3, 0 },
-	{ METRIC_UNCORE_GHZ, 12, 0 },
-	{ METRIC_CELSIUS, 2, 8 },
-	{ METRIC_HEADROOM, 13, 0 },
-	{ METRIC_UTIL, 4, 0 },
-	{ METRIC_C1, 7, 0 },
-	{ METRIC_C3, 10, 0 },
-	{ METRIC_C6, 6, PRIORITY_LUXURY },
-	{ METRIC_C7, 9, 0 },
-	{ METRIC_PACKAGE_C2, 17, 0 },
-	{ METRIC_PACKAGE_C3, 18, 0 },
-	{ METRIC_PACKAGE_C6, 9, 0 },
-	{ METRIC_PACKAGE_C7, 18, 0 },
-	{ METRIC_PACKAGE_C8, 18, 0 },
-	{ METRIC_PACKAGE_C9, 18, 0 },
-	{ METRIC_PACKAGE_C10, 16, 0 },
-	{ METRIC_NONE, 0, 0 },
+	{ .id = METRIC_PACKAGE_WATTS, .priority = 1 },
+	{ .id = METRIC_DRAM_WATTS, .priority = 5 },
+	{ .id = METRIC_CORES_WATTS, .priority = 11 },
+	{ .id = METRIC_GRAPHICS_WATTS, .priority = 14 },
+	{ .id = METRIC_PLATFORM_WATTS, .priority = 15 },
+	{ .id = METRIC_ACTIVE_GHZ, .priority = 3 },
+	{ .id = METRIC_UNCORE_GHZ, .priority = 12 },
+	{ .id = METRIC_CELSIUS, .priority = 2, .bar_priority = 8 },
+	{ .id = METRIC_HEADROOM, .priority = 13 },
+	{ .id = METRIC_UTIL, .priority = 4 },
+	{ .id = METRIC_C1, .priority = 7 },
+	{ .id = METRIC_C3, .priority = 10 },
+	{ .id = METRIC_C6, .priority = 6, .bar_priority = PRIORITY_LUXURY },
+	{ .id = METRIC_C7, .priority = 9 },
+	{ .id = METRIC_PACKAGE_C2, .priority = 17 },
+	{ .id = METRIC_PACKAGE_C3, .priority = 18 },
+	{ .id = METRIC_PACKAGE_C6, .priority = 9 },
+	{ .id = METRIC_PACKAGE_C7, .priority = 18 },
+	{ .id = METRIC_PACKAGE_C8, .priority = 18 },
+	{ .id = METRIC_PACKAGE_C9, .priority = 18 },
+	{ .id = METRIC_PACKAGE_C10, .priority = 16 },
+	{ .id = METRIC_NONE },
 };
 
 static bool open_power(struct view *view)
 {
 	struct grid *grid = (struct grid *)view;
+	enum scope grouping = view->ui->selection->grouping;
 
-	if (!grid_open(grid, view->ui->machine->count[SCOPE_CORE] ? SCOPE_CORE : SCOPE_CPU))
+	if (grouping == SCOPE_CPU || plan_is_of_parts(view->ui->plan, grouping))
+		grouping = SCOPE_CORE;
+	if (!grid_open(grid, grouping))
 		return false;
 	grid_set_columns(grid, columns, false);
 	return true;

@@ -4,18 +4,15 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "app/live.h"
-#include "app/playback.h"
 #include "base/text.h"
-#include "task/tracking.h"
 
 static bool is_listed(const struct task_table *table, const struct task_row *row, const void *context)
 {
 	const struct tasks_view *tasks = context;
 	const struct ui *ui = tasks->view.ui;
 
-	if (row->kind == TASK_IDLE || (ui->focus.scope != SCOPE_SYSTEM &&
-				       ui->machine->cpus[row->cpu].in[ui->focus.scope] != ui->focus.index))
+	if (row->kind == TASK_IDLE || (ui->focus->scope != SCOPE_SYSTEM &&
+				       ui->machine->cpus[row->cpu].in[ui->focus->scope] != ui->focus->index))
 		return false;
 	if (tasks->pid)
 		return row->pid == tasks->pid;
@@ -26,36 +23,37 @@ static bool is_listed(const struct task_table *table, const struct task_row *row
 static void write_remark(struct tasks_view *tasks)
 {
 	const struct ui *ui = tasks->view.ui;
-	char place[DISPLAY_SIZE] = "", within[160] = "";
+	const char *place = ui->focus->scope == SCOPE_SYSTEM ? "" : ui->focus->name;
+	char within[160] = "";
 
-	if (ui->focus.scope != SCOPE_SYSTEM)
-		display_place(place, ui->machine, ui->plan, ui->focus.scope, ui->focus.index);
 	if (tasks->pid)
 		snprintf(within, sizeof within, "of process %d", tasks->pid);
 	else if (tasks->in_cgroup)
 		snprintf(within, sizeof within, "in %.150s",
 			 *tasks->cgroup ? tasks->cgroup : "an unknown cgroup");
 	snprintf(tasks->remark, sizeof tasks->remark, "%s%s%s that ran%s%s",
-		 tasks->grouping == TASKS_BY_CGROUP ? "cgroups" :
-		 tasks->grouping == TASKS_BY_THREAD ? "threads" :
-						      "processes",
-		 *within ? " " : "", within, *place ? " on " : "", place);
+		 scope_types[tasks->grouping].plural, *within ? " " : "", within, *place ? " on " : "",
+		 place);
 	tasks->table.noun = tasks->remark;
 	tasks->table.remark = *within || *place ? "Esc goes back" : NULL;
 }
 
 static void relist(struct tasks_view *tasks)
 {
-	const struct frame *frame = tasks->view.ui->session->frame;
-	struct task_query query = { TASKS_TOGETHER, is_listed, tasks };
+	const struct sheet *sheet = tasks->view.ui->layout;
+	struct task_query query = { .scope = SCOPE_SYSTEM, .accepts = is_listed, .context = tasks };
 
-	tasks->grouping = tasks->pid ? TASKS_BY_THREAD : tasks->in_cgroup ? TASKS_BY_PROCESS : tasks->top;
-	task_summary_make(&tasks->total, &tasks->latest, frame, &query);
-	query.grouping = tasks->grouping;
-	if (!task_summary_make(&tasks->lines, &tasks->latest, frame, &query))
+	tasks->grouping = tasks->top;
+	if (tasks->pid)
+		tasks->grouping = SCOPE_THREAD;
+	else if (tasks->in_cgroup)
+		tasks->grouping = SCOPE_PROCESS;
+	task_sheet_make(&tasks->total, &tasks->latest, sheet, &query);
+	query.scope = tasks->grouping;
+	if (!task_sheet_make(&tasks->lines, &tasks->latest, sheet, &query))
 		ui_say(tasks->view.ui, "There is no memory left to list the tasks");
-	tasks->table.n_fixed = tasks->total.n_lines > 0;
-	tasks->table.n_items = tasks->table.n_fixed + tasks->lines.n_lines;
+	tasks->table.n_fixed = tasks->total.n_places > 0;
+	tasks->table.n_items = tasks->table.n_fixed + tasks->lines.n_places;
 	tasks_set_columns(tasks);
 	write_remark(tasks);
 	table_invalidate(&tasks->table);
@@ -76,6 +74,7 @@ static bool open_tasks(struct view *view)
 	tasks->table = (struct table){ .source = &tasks_source, .owner = tasks };
 	view->table = &tasks->table;
 	view->counts_nothing_more = true;
+	tasks->top = SCOPE_PROCESS;
 	relist(tasks);
 	return true;
 }
@@ -85,61 +84,43 @@ static void close_tasks(struct view *view)
 	struct tasks_view *tasks = (struct tasks_view *)view;
 
 	table_free(&tasks->table);
-	task_summary_free(&tasks->total);
-	task_summary_free(&tasks->lines);
+	task_sheet_free(&tasks->total);
+	task_sheet_free(&tasks->lines);
 	task_table_free(&tasks->latest);
-}
-
-static void follow_tasks(struct tasks_view *tasks)
-{
-	struct session *session = tasks->view.ui->session;
-	const struct metric_set headline = { .has[METRIC_IPC] = true };
-	struct pcmtop_error error;
-
-	/* With -show, IPC's group may be standing by. Selecting more than that could multiplex. */
-	sampler_select(session->sampler, &headline);
-	if (session->tracking || tracking_start(session, &error) == 0)
-		live_sample_soon(session->live);
-	else
-		tasks->failure = error;
 }
 
 static void enter(struct view *view)
 {
 	struct tasks_view *tasks = (struct tasks_view *)view;
 	struct ui *ui = view->ui;
+	struct pcmtop_error error;
 
 	tasks->failure.code = 0;
 	tasks->has_sample = false;
 	task_table_clear(&tasks->latest);
-	if (ui->focus.scope != SCOPE_SYSTEM) {
+	if (ui->focus->scope != SCOPE_SYSTEM) {
 		tasks->pid = 0;
 		tasks->in_cgroup = false;
 	}
 	start_over(tasks);
-	if (ui->session->live)
-		follow_tasks(tasks);
-	else if (ui->frame)
-		playback_step(ui->session->playback, 0);
+	if (ui->feed->follow_tasks(ui->feed, &error))
+		tasks->failure = error;
 }
 
 static void leave(struct view *view)
 {
-	const struct options *options = view->ui->session->options;
-
-	if (!(options->tasks && options->record_path))
-		tracking_stop(view->ui->session);
+	view->ui->feed->leave_tasks(view->ui->feed);
 }
 
-static void take_sample(struct view *view, const struct sample *sample)
+static void take_sample(struct view *view, const struct sheet *sheet)
 {
 	struct tasks_view *tasks = (struct tasks_view *)view;
 
 	tasks->has_sample = true;
-	tasks->has_tasks = sample->tasks;
-	if (!sample->tasks)
+	tasks->has_tasks = sheet->tasks;
+	if (!sheet->tasks)
 		task_table_clear(&tasks->latest);
-	else if (!task_table_copy(&tasks->latest, sample->tasks))
+	else if (!task_table_copy(&tasks->latest, sheet->tasks))
 		ui_say(view->ui, "There is no memory left to list the tasks");
 	relist(tasks);
 }
@@ -147,13 +128,13 @@ static void take_sample(struct view *view, const struct sample *sample)
 static void open_selected(struct tasks_view *tasks)
 {
 	int item = table_selected(&tasks->table);
-	const struct task_line *line = item < 0 ? NULL : tasks_line(tasks, item);
+	const struct task_place *line = item < 0 ? NULL : tasks_line(tasks, item);
 
 	if (!line || line->row->kind != TASK_THREAD || tasks->pid)
 		return;
-	if (tasks->grouping == TASKS_BY_CGROUP) {
+	if (tasks->grouping == SCOPE_CGROUP) {
 		tasks->in_cgroup = true;
-		TEXT_COPY(tasks->cgroup, line->name);
+		TEXT_COPY(tasks->cgroup, line->place.name);
 	} else {
 		tasks->pid = line->row->pid;
 	}
@@ -165,9 +146,9 @@ static bool go_back(struct tasks_view *tasks)
 	struct ui *ui = tasks->view.ui;
 
 	if (!tasks->pid && !tasks->in_cgroup) {
-		if (ui->focus.scope == SCOPE_SYSTEM)
+		if (ui->focus->scope == SCOPE_SYSTEM)
 			return false;
-		ui_switch(ui, ui->origin, (struct place){ 0 });
+		ui_switch(ui, ui->origin, plan_system(ui->plan));
 		return true;
 	}
 	if (tasks->pid)
@@ -178,9 +159,9 @@ static bool go_back(struct tasks_view *tasks)
 	return true;
 }
 
-static void toggle_grouping(struct tasks_view *tasks, enum task_grouping grouping)
+static void toggle_grouping(struct tasks_view *tasks, enum scope grouping)
 {
-	tasks->top = tasks->grouping == grouping && tasks->top == grouping ? TASKS_BY_PROCESS : grouping;
+	tasks->top = tasks->grouping == grouping && tasks->top == grouping ? SCOPE_PROCESS : grouping;
 	tasks->pid = 0;
 	tasks->in_cgroup = false;
 	start_over(tasks);
@@ -195,9 +176,13 @@ static bool press(struct view *view, int key)
 	if (key == PRESS_ENTER)
 		open_selected(tasks);
 	else if (key == 'g' || key == 'G' || key == 'H')
-		toggle_grouping(tasks, key == 'H' ? TASKS_BY_THREAD : TASKS_BY_CGROUP);
-	else if (key == 'P' || key == 'M' || key == 'N')
-		tasks_sort_by(tasks, key == 'P' ? TASK_CPU_SHARE : key == 'M' ? TASK_LOST : TASKS_ID);
+		toggle_grouping(tasks, key == 'H' ? SCOPE_THREAD : SCOPE_CGROUP);
+	else if (key == 'P')
+		tasks_sort_by(tasks, METRIC_CPU_SHARE);
+	else if (key == 'M')
+		tasks_sort_by(tasks, METRIC_LOST_CYCLES);
+	else if (key == 'N')
+		tasks_sort_by(tasks, TASKS_ID);
 	else
 		return false;
 	return true;
@@ -208,7 +193,7 @@ static const char *obstacle(const struct tasks_view *tasks)
 {
 	const struct ui *ui = tasks->view.ui;
 
-	if (ui->session->live && ui->paused && (ui->in_history || !tasks->has_sample))
+	if (ui->now.is_live && ui->now.paused && (ui->now.in_history || !tasks->has_sample))
 		return "The history holds no tasks. Space goes back to the present.";
 	if (!tasks->has_sample)
 		return "Sampling...";
@@ -224,11 +209,11 @@ static void write_note(struct tasks_view *tasks)
 
 	if (tasks->latest.note[0])
 		ui_note(ui, "Note: %s", tasks->latest.note);
-	else if (row && row->kind == TASK_THREAD && tasks->grouping != TASKS_BY_CGROUP)
+	else if (row && row->kind == TASK_THREAD && tasks->grouping != SCOPE_CGROUP)
 		ui_note(ui, "%s%s in %s", task_table_text(&tasks->latest, row->name),
 			row->flags & TASK_ENDED ? " (ended)" : "",
 			row->cgroup ? task_table_text(&tasks->latest, row->cgroup) : "an unknown cgroup");
-	else if (!tasks->lines.n_lines)
+	else if (!tasks->lines.n_places)
 		ui_note(ui, "No %s", tasks->remark);
 }
 

@@ -2,11 +2,10 @@
 #ifndef PCMTOP_UI_VIEW_TASKS_H
 #define PCMTOP_UI_VIEW_TASKS_H
 
-#include "task/registry.h"
-#include "task/summary.h"
+#include "model/task_sheet.h"
 #include "ui/ui.h"
 
-/* Columns of text. The others have the id of their task column. */
+/* Columns of text. The others have their metric's id. */
 enum {
 	TASKS_ID = -1,
 	TASKS_USER = -2,
@@ -23,14 +22,14 @@ struct tasks_view {
 	bool has_sample, has_tasks;
 	struct pcmtop_error failure; /* code 0 unless tasks cannot be followed */
 
-	enum task_grouping top; /* what is listed while nothing is opened */
+	enum scope top; /* what is listed while nothing is opened */
 	bool in_cgroup;
 	char cgroup[TASK_CGROUP_SIZE];
 	int pid; /* of the opened process, or 0 */
 	char remark[256];
 
-	enum task_grouping grouping; /* of `lines` */
-	struct task_summary total, lines; /* the fixed row, and the rest */
+	enum scope grouping; /* of `lines` */
+	struct task_sheet total, lines; /* the fixed row, and the rest */
 };
 
 /* view_tasks_rows.c */
@@ -39,6 +38,6 @@ extern const struct table_source tasks_source;
 /* Lays out the columns for the grouping, and keeps the sort column if it is still there. */
 void tasks_set_columns(struct tasks_view *tasks);
 void tasks_sort_by(struct tasks_view *tasks, int id);
-const struct task_line *tasks_line(const struct tasks_view *tasks, int item);
+const struct task_place *tasks_line(const struct tasks_view *tasks, int item);
 
 #endif

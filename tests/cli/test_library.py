@@ -122,7 +122,7 @@ class Library(unittest.TestCase):
         if (subprocess.run([*compiler, "-x", "c", "-"], input=b"int main(void) { return 0; }").returncode
                 or subprocess.run(command).returncode and subprocess.run(command := command[2:]).returncode):
             self.skipTest("needs ThreadSanitizer")
-        parts = "api base frame host machine metric plan pmu uncore".split()
+        parts = "api base discover frame host model planner pmu source uncore".split()
         sources = [path for part in parts for path in SOURCE.glob(f"src/{part}/*.c")]
         sources += SCRIPTED_HOST
         tool(*compiler, "-D_GNU_SOURCE", f"-I{BUILD}", f"-I{SOURCE}/src", f"-I{SOURCE}/tests", *sources,

@@ -1,5 +1,6 @@
 """A reader that is slow, stalled or gone affects only its own output."""
 
+import itertools
 import json
 import os
 import re
@@ -141,7 +142,10 @@ class Stalled(Case):
         live = [json.loads(line) for line in self.file.read_text().splitlines()]
         again = json_samples(f"-replay={self.folder}/copy", "-nc", "-ns")
         self.assertLess(len(again), len(live))
-        self.assertAlmostEqual(*(sum(sample["interval_s"] for sample in log) for log in (live, again)), places=5)
+        # The signal leaves a slow reader little time, so the very last samples may be lost too.
+        covered = sum(sample["interval_s"] for sample in again)
+        ends = list(itertools.accumulate(sample["interval_s"] for sample in live))
+        self.assertAlmostEqual(min(abs(end - covered) for end in ends[seen:]), 0, places=5)
 
     def test_a_replay_waits_and_loses_nothing(self):
         live = output("1ms", "-i=150", "-all", "-json", f"-record={self.folder}/run", machine=LARGE)

@@ -153,7 +153,7 @@ class Reading(Case):
         for content, message in ((b"", "it is empty"), (log.encode(), "it is a CSV log"),
                                  (gzip.compress(whole), "compressed with gzip"), (b"PERFILE2....", "by perf"),
                                  (b"hello", "run.pcmtop is not a pcmtop recording"),
-                                 (recording.pack(recording.unpack(whole), 2), "format version 2; this release")):
+                                 (recording.pack(recording.unpack(whole), 3), "format version 3; this release")):
             self.file.write_bytes(content)
             self.assert_fails(run(self.replay, f"-csv={csv}"), 1, message)
             self.assertEqual(csv.read_text(), log)
@@ -215,7 +215,7 @@ class Reading(Case):
                 ("machine.ids.socket", [0, 1, 2], "puts 0 CPUs in socket 2"),
                 ("machine.hostname", "x" * 65, "longer than 64"), ("machine.nominal_hz", -1, "'nominal_hz'"),
                 ("machine.core_types.0.label", "=1+1", "no plain label"), ("plan.link_name", "a,b", "no plain label"),
-                ("plan.measured", [True], "'measured' has 1"), ("plan.channels.0.socket", 2, "'socket' is 2"),
+                ("plan.measured", [True], "'measured' has 1"), ("plan.parts.0.places.0.socket", 2, "'socket' is 2"),
                 ("plan.shapes.0.events", [{}] * 17, "not from 0 to 16"), ("plan.shapes.0.witness", 16, "'witness'"),
                 ("plan.shapes.0.scope", "core", "nothing is counted"), (f"{formula}.metric", 200, "'metric'"),
                 (f"{formula}.flags", ["cubed"], "'cubed', which this release does not know"),

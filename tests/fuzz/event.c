@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (!scripted)
 		scripted = scripted_new(
 			(struct script){ .sockets = 2, .cores = 1, .threads = 1, .channels = 2 });
-	options.show[0] = METRIC_IPC;
+	options.choices.show[0] = METRIC_IPC;
 	while (rest && options.n_events < NAMED_LIMIT)
 		options.events[options.n_events++] = strsep(&rest, "\n");
 	fuzz_measure(&scripted->host, &options);

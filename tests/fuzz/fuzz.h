@@ -7,6 +7,8 @@
 #include <string.h>
 
 #include "app/session.h"
+#include "discover/discover.h"
+#include "discover/sysfs_pmu.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -29,9 +31,6 @@ void fuzz_check_error(const struct pcmtop_error *error);
 
 /* One log on stdout, and what it shows, from the bits of a byte. */
 struct options fuzz_options(uint8_t choice);
-
-/* Gives a session that has its machine and plan a frame and snapshots. */
-void fuzz_prepare(struct session *session);
 
 /* The same, and opens that log. False if it is refused. */
 bool fuzz_open_log(struct session *session);

@@ -30,33 +30,22 @@ struct options fuzz_options(uint8_t choice)
 		.csv = choice % 4 == 0,
 		.json = choice % 4 == 1,
 		.text = choice % 4 > 1,
-		.memory = choice & 4,
-		.all = choice & 8,
-		.tasks = choice & 16,
-		.hide_cpus = choice & 32,
+		.choices.memory = choice & 4,
+		.choices.all = choice & 8,
+		.choices.tasks = choice & 16,
+		.choices.hide_cpus = choice & 32,
+		.choices.by = choice & 128 ? "l3" : NULL,
 		.silent = true,
 	};
 }
 
-void fuzz_prepare(struct session *session)
-{
-	session->frame = frame_new(session->machine, session->plan);
-	session->before = snapshot_new(session->plan);
-	session->after = snapshot_new(session->plan);
-}
-
 bool fuzz_open_log(struct session *session)
 {
-	const struct options *options = session->options;
-	output_opener *open_log = options->csv ? csv_open : options->json ? json_open : text_open;
 	int log = memfd_create("log", 0);
 
 	REQUIRE(dup2(log, STDOUT_FILENO) == STDOUT_FILENO && close(log) == 0);
-	fuzz_prepare(session);
-	if (wants_check(session, &session->error) == 0)
-		session->outputs[0] = open_log(session, &session->error);
-	session->n_outputs = session->outputs[0] != NULL;
-	if (!session->n_outputs)
+	if (session_prepare(session, &session->error) || wants_check(session, &session->error) ||
+	    session_open_outputs(session, &session->error))
 		fuzz_check_error(&session->error);
 	return session->n_outputs;
 }
@@ -119,7 +108,5 @@ void fuzz_finish(struct session *session)
 		REQUIRE(session->outputs[0]->close(session->outputs[0], &session->error) == 0);
 		check_log(session->options);
 	}
-	frame_free(session->frame);
-	free(session->before);
-	free(session->after);
+	session_free_sheet(session);
 }

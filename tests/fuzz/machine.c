@@ -7,7 +7,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	char *text = fuzz_text(data, size);
 	struct host *host = fuzz_tree(text);
 
-	options.tasks = false;
+	options.choices.tasks = false;
 	fuzz_measure(host, &options);
 	host->destroy(host);
 	free(text);

@@ -10,7 +10,7 @@ static void take_samples(struct session *session)
 	struct buffer text = { 0 };
 	struct header header;
 
-	header_describe(&header, session->machine, session->plan, session->options->show);
+	header_describe(&header, session->machine, session->plan, session->choices.show);
 	if (header_write(&header, &text, &session->error))
 		fuzz_check_error(&session->error);
 	buffer_free(&text);
@@ -19,17 +19,20 @@ static void take_samples(struct session *session)
 	for (int i = 0; i < SAMPLES; i++) {
 		session->host->sleep(session->host, NS_PER_S);
 		sampler_take(session->sampler, session->after);
-		session_deliver(session, NULL);
+		session_compute(session);
+		session_deliver(session);
 	}
 	REQUIRE(!session->failed);
 }
 
 void fuzz_measure(struct host *host, const struct options *options)
 {
-	struct session session = { .options = options, .host = host };
-	struct machine *machine = machine_discover(host, &session.error);
+	struct session session;
 	struct request request = { 0 };
+	struct machine *machine;
 
+	session_init(&session, options, host);
+	machine = machine_discover(host, &session.error);
 	session.machine = machine;
 	if (machine && wants_request(&session, &request, &session.error) == 0)
 		session.sampler = sampler_open(host, machine, &request, &session.error);

@@ -21,7 +21,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		REQUIRE(options.screen || options.text || options.csv || options.json || options.listen ||
 			options.record);
 		REQUIRE(!options.command || options.command[0]);
-		REQUIRE(options.n_events <= NAMED_LIMIT && !options.show[METRIC_NAMED - 1]);
+		REQUIRE(options.n_events <= NAMED_LIMIT && !options.choices.show[METRIC_LIMIT - 1]);
 	}
 	while (count > 0)
 		free(owned[--count]);

@@ -8,6 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "app/feed.h"
 #include "app/playback.h"
 #include "base/array.h"
 #include "fuzz/fuzz.h"
@@ -29,8 +30,11 @@ static void pack(const char *at, const char *end, struct buffer *file)
 	static struct packer packer;
 	struct pcmtop_error error;
 	bool is_key = true;
+	/* Only the header of version 1 has these lists. */
+	bool is_old = memmem(at, (size_t)(end - at), "\"links\":", strlen("\"links\":"));
 
-	buffer_bytes(file, FORMAT_MAGIC "\1\0\0\0", FORMAT_MAGIC_SIZE + sizeof(uint32_t));
+	buffer_bytes(file, is_old ? FORMAT_MAGIC "\1\0\0\0" : FORMAT_MAGIC "\2\0\0\0",
+		     FORMAT_MAGIC_SIZE + sizeof(uint32_t));
 	while (end - at >= RECORD_LEAD) {
 		const char *bytes = at + RECORD_LEAD,
 			   *next = memmem(bytes, (size_t)(end - bytes), SEPARATOR, SEPARATOR_SIZE);
@@ -59,19 +63,21 @@ static int save(const char *bytes, size_t size)
 	return descriptor;
 }
 
+static struct session_feed feed;
 static struct ui *ui;
 
-static int begin_screen(struct output *output, const struct snapshot *first, struct pcmtop_error *error)
+static int begin_screen(struct output *output, const struct sheet *sheet, struct pcmtop_error *error)
 {
-	(void)output, (void)first, (void)error;
+	(void)output, (void)sheet, (void)error;
 	ui_begin(ui);
 	return 0;
 }
 
-static int write_screen(struct output *output, const struct sample *sample, struct pcmtop_error *error)
+static int write_screen(struct output *output, const struct sheet *sheet, struct pcmtop_error *error)
 {
-	(void)output, (void)error;
-	ui_sample(ui, sample);
+	(void)output, (void)sheet, (void)error;
+	if (feed_take(&feed))
+		ui_sample(ui);
 	return 0;
 }
 
@@ -98,9 +104,13 @@ static void replay_on_screen(struct session *session)
 {
 	struct output screen = { begin_screen, write_screen, NULL };
 
-	fuzz_prepare(session);
-	ui = ui_new(session);
-	REQUIRE(ui && canvas_resize(&ui->canvas, session->options->hide_cpus ? 40 : 120, 30));
+	if (session_prepare(session, &session->error)) {
+		fuzz_check_error(&session->error);
+		return;
+	}
+	REQUIRE(feed_open(&feed, session));
+	ui = ui_new(&session->selection, &feed.feed);
+	REQUIRE(ui && canvas_resize(&ui->canvas, session->choices.hide_cpus ? 40 : 120, 30));
 	session->outputs[session->n_outputs++] = &screen;
 	if (playback_start(session->playback, &session->error))
 		fuzz_check_error(&session->error);
@@ -108,6 +118,7 @@ static void replay_on_screen(struct session *session)
 		browse(session->playback);
 	session->n_outputs = 0;
 	ui_free(ui);
+	feed_close(&feed);
 }
 
 static void replay_into_log(struct session *session)
@@ -118,22 +129,25 @@ static void replay_into_log(struct session *session)
 	session->failed = true;
 	if (playback_start(session->playback, &session->error))
 		fuzz_check_error(&session->error);
-	else if (!session->stopped)
-		event_base_dispatch(session->loop);
+	else if (!session_has_stopped(session))
+		event_base_dispatch(session->outlets.loop);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static struct event_base *loop;
 	struct options options = fuzz_options(size ? data[0] : 0);
-	struct session session = { .options = &options };
+	struct session session;
 	int descriptor = save((const char *)data + (size > 0), size - (size > 0));
 	char path[32];
 
 	snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
 	options.replay_path = path;
 	options.screen = size && data[0] & ON_SCREEN;
-	session.loop = loop = loop ? loop : event_base_new();
+	if (!loop)
+		loop = event_base_new();
+	session_init(&session, &options, NULL);
+	session.outlets.loop = loop;
 	if (playback_open(&session, &session.error))
 		fuzz_check_error(&session.error);
 	else if (options.screen)

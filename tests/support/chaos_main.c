@@ -9,6 +9,7 @@
 #include "app/program.h"
 #include "app/session.h"
 #include "app/wants.h"
+#include "discover/discover.h"
 #include "support/chaos.h"
 
 static int count_descriptors(void)
@@ -26,7 +27,8 @@ static int count_descriptors(void)
 static void take(struct session *session)
 {
 	sampler_take(session->sampler, session->after);
-	session_deliver(session, NULL);
+	session_compute(session);
+	session_deliver(session);
 }
 
 /* Faults are ended first, so that everything is open. */
@@ -35,7 +37,7 @@ static void report(struct session *session, struct scripted *scripted)
 	struct mallinfo2 heap;
 
 	chaos_calm(scripted);
-	for (int i = 0; i < 2 && !session->stopped; i++) {
+	for (int i = 0; i < 2 && !session_has_stopped(session); i++) {
 		scripted_advance(scripted, NS_PER_S);
 		take(session);
 	}
@@ -47,9 +49,6 @@ static void report(struct session *session, struct scripted *scripted)
 
 static int start(struct session *session, struct pcmtop_error *error)
 {
-	const struct options *options = session->options;
-	output_opener *const openers[] = { options->csv ? csv_open : NULL, options->json ? json_open : NULL,
-					   options->text ? text_open : NULL };
 	struct request request = { 0 };
 
 	session->machine = machine_discover(session->host, error);
@@ -59,12 +58,8 @@ static int start(struct session *session, struct pcmtop_error *error)
 	if (!session->sampler)
 		return -1;
 	session->plan = sampler_plan(session->sampler);
-	session->frame = frame_new(session->machine, session->plan);
-	session->before = snapshot_new(session->plan);
-	session->after = snapshot_new(session->plan);
-	for (int i = 0; i < 3; i++)
-		if (openers[i] && !(session->outputs[session->n_outputs++] = openers[i](session, error)))
-			return -1;
+	if (session_prepare(session, error) || session_open_outputs(session, error))
+		return -1;
 	sampler_take(session->sampler, session->before);
 	return session_begin(session, error);
 }
@@ -73,9 +68,7 @@ static void release(struct session *session)
 {
 	for (int i = 0; i < session->n_outputs; i++)
 		session->failed |= session->outputs[i]->close(session->outputs[i], &session->error) != 0;
-	frame_free(session->frame);
-	free(session->before);
-	free(session->after);
+	session_free_sheet(session);
 	sampler_close(session->sampler);
 	machine_free((struct machine *)session->machine);
 }
@@ -83,16 +76,17 @@ static void release(struct session *session)
 int main(int argc, char **argv)
 {
 	static struct options options;
-	static struct session session = { .options = &options };
+	static struct session session;
 	uint64_t seed = argc > 1 ? strtoull(argv[1], NULL, 10) : 0;
 	struct scripted *scripted = scripted_new(chaos_script(&seed));
 
-	session.host = &scripted->host;
-	if (options_parse(&options, argc - 1, argv + 1, false, &session.error) ||
-	    start(&session, &session.error))
+	if (options_parse(&options, argc - 1, argv + 1, false, &session.error))
 		return program_complain(&session.error);
-	for (uint64_t tenth = 1; tenth <= 10 && !session.stopped; tenth++) {
-		while (session.samples + 2 < options.samples * tenth / 10 && !session.stopped) {
+	session_init(&session, &options, &scripted->host);
+	if (start(&session, &session.error))
+		return program_complain(&session.error);
+	for (uint64_t tenth = 1; tenth <= 10 && !session_has_stopped(&session); tenth++) {
+		while (session.samples + 2 < options.samples * tenth / 10 && !session_has_stopped(&session)) {
 			chaos_interval(scripted, session.sampler, &seed);
 			take(&session);
 		}

@@ -5,25 +5,25 @@
 #include "support/rig.h"
 #include "support/testing.h"
 
-struct place {
+struct spot {
 	enum scope scope;
 	int index;
 };
 
-#define SYSTEM ((struct place){ SCOPE_SYSTEM, 0 })
-#define SOCKET(index) ((struct place){ SCOPE_SOCKET, index })
-#define NODE(index) ((struct place){ SCOPE_NODE, index })
-#define KIND(index) ((struct place){ SCOPE_KIND, index })
-#define CORE(index) ((struct place){ SCOPE_CORE, index })
-#define CPU(index) ((struct place){ SCOPE_CPU, index })
-#define CHANNEL(index) ((struct place){ SCOPE_CHANNEL, index })
+#define SYSTEM ((struct spot){ SCOPE_SYSTEM, 0 })
+#define SOCKET(index) ((struct spot){ SCOPE_SOCKET, index })
+#define NODE(index) ((struct spot){ SCOPE_NODE, index })
+#define KIND(index) ((struct spot){ SCOPE_KIND, index })
+#define CORE(index) ((struct spot){ SCOPE_CORE, index })
+#define CPU(index) ((struct spot){ SCOPE_CPU, index })
+#define CHANNEL(index) ((struct spot){ SCOPE_CHANNEL, index })
 
 #define CPU_FILE "/sys/devices/system/cpu/"
 #define PMU_FILE "/sys/bus/event_source/devices/"
 
-static inline struct cell cell_at(const struct rig *rig, struct place place, enum metric_id id)
+static inline struct cell cell_at(const struct rig *rig, struct spot place, enum metric_id id)
 {
-	return frame_cell(rig->frame, place.scope, place.index, id);
+	return rig_cell(rig, place.scope, place.index, id);
 }
 
 #define assert_missing(rig, place, id, reason) \

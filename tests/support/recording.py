@@ -51,7 +51,7 @@ def compress(content):
     return room.raw[:length]
 
 
-def pack(blocks, version=1):
+def pack(blocks, version=2):
     return MAGIC + struct.pack("<I", version) + join((mark, compress(content)) for mark, content in blocks)
 
 

@@ -14,6 +14,7 @@ bool rig_start(struct rig *rig, struct scripted *scripted, const struct request 
 		return false;
 	rig->plan = sampler_plan(rig->sampler);
 	rig->frame = frame_new(rig->machine, rig->plan);
+	rig->sheet = frame_sheet(rig->frame);
 	rig->before = snapshot_new(rig->plan);
 	rig->after = snapshot_new(rig->plan);
 	sampler_take(rig->sampler, rig->after);

@@ -2,6 +2,7 @@
 #ifndef PCMTOP_TESTS_RIG_H
 #define PCMTOP_TESTS_RIG_H
 
+#include "discover/discover.h"
 #include "frame/frame.h"
 #include "source/sampler.h"
 #include "support/scripted_host.h"
@@ -12,6 +13,7 @@ struct rig {
 	struct sampler *sampler;
 	const struct plan *plan;
 	struct frame *frame;
+	const struct sheet *sheet;
 	struct snapshot *before, *after;
 	struct pcmtop_error error;
 };
@@ -24,6 +26,11 @@ bool rig_start(struct rig *rig, struct scripted *scripted, const struct request 
 
 /* Lets the time pass, takes a snapshot and computes the frame. */
 void rig_step(struct rig *rig, int64_t duration_ns);
+
+static inline struct cell rig_cell(const struct rig *rig, enum scope scope, int index, enum metric_id id)
+{
+	return sheet_cell(rig->sheet, plan_place(rig->plan, scope, index), id);
+}
 
 /* Leaves the scripted host to another rig. */
 void rig_close(struct rig *rig);

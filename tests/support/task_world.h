@@ -5,10 +5,11 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "model/task_sheet.h"
 #include "support/rig.h"
 #include "support/testing.h"
+#include "task/columns.h"
 #include "task/drain.h"
-#include "task/summary.h"
 
 #define CPUS 2
 #define RING_SIZE 8192
@@ -36,7 +37,7 @@ static struct {
 	struct task_ledger *ledger;
 	struct task_drain drain;
 	struct task_table table;
-	struct task_summary summary;
+	struct task_sheet summary;
 } world;
 
 static bool find_name(struct host *host, struct task_id id, char name[TASK_NAME_SIZE])
@@ -183,7 +184,7 @@ static int start(void **state)
 static int stop(void **state)
 {
 	(void)state;
-	task_summary_free(&world.summary);
+	task_sheet_free(&world.summary);
 	task_table_free(&world.table);
 	task_drain_free(&world.drain);
 	task_ledger_free(world.ledger);
@@ -192,10 +193,10 @@ static int stop(void **state)
 	return 0;
 }
 
-static void group_by(enum task_grouping grouping)
+static void group_by(enum scope grouping)
 {
-	assert_true(task_summary_make(&world.summary, &world.table, world.rig.frame,
-				      &(struct task_query){ .grouping = grouping }));
+	assert_true(task_sheet_make(&world.summary, &world.table, world.rig.sheet,
+				    &(struct task_query){ .scope = grouping }));
 }
 
 /* The counters are read now. `meanwhile` happens before the rings are. */
@@ -214,10 +215,10 @@ static void close_interval(void (*meanwhile)(void))
 	world.table.seconds = (double)(read_ns - world.since_ns) / NS_PER_S;
 	world.since_ns = read_ns;
 	task_columns_choose(world.rig.plan, &world.table);
-	task_ledger_report(world.ledger, world.rig.frame, &world.table);
+	task_ledger_report(world.ledger, world.rig.sheet, &world.table);
 	task_ledger_clear(world.ledger);
 	task_registry_sweep(world.registry, read_ns);
-	group_by(TASKS_BY_PROCESS);
+	group_by(SCOPE_PROCESS);
 }
 
 #endif

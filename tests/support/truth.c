@@ -122,7 +122,7 @@ static const char *judge_value(const struct rig *rig, enum metric_id id, struct 
 	/* With two counters the busy share may come from the scheduler, in steps of 10 ms. */
 	const struct shape *busy = plan_find(rig->plan, METRIC_UTIL, NULL, NULL);
 	bool in_ticks = (id == METRIC_UTIL || id == METRIC_C1) && busy && busy->source == SOURCE_SCHEDULER;
-	double margin = in_ticks ? 0.02 / frame_seconds(rig->frame) : TOLERANCE * truth + 1e-6;
+	double margin = in_ticks ? 0.02 / rig->sheet->seconds : TOLERANCE * truth + 1e-6;
 
 	if (cell.missing || isnan(truth))
 		return NULL;
@@ -135,12 +135,12 @@ static const char *judge_value(const struct rig *rig, enum metric_id id, struct 
 /* Whatever is missing, a total's amounts are those of its parts. */
 static bool adds_up(const struct rig *rig, enum metric_id id, enum scope parts)
 {
-	struct cell total = frame_cell(rig->frame, SCOPE_SYSTEM, 0, id);
+	struct cell total = rig_cell(rig, SCOPE_SYSTEM, 0, id);
 	double sum = 0;
 	bool any = false;
 
-	for (int index = 0; index < plan_places(rig->plan, rig->machine, parts); index++) {
-		struct cell part = frame_cell(rig->frame, parts, index, id);
+	for (int index = 0; index < plan_count(rig->plan, parts); index++) {
+		struct cell part = rig_cell(rig, parts, index, id);
 
 		sum += part.numerator;
 		any |= !part.missing;
@@ -151,7 +151,7 @@ static bool adds_up(const struct rig *rig, enum metric_id id, enum scope parts)
 
 static const char *judge(const struct rig *rig, enum scope scope, int index, enum metric_id id, bool whole)
 {
-	struct cell cell = frame_cell(rig->frame, scope, index, id);
+	struct cell cell = rig_cell(rig, scope, index, id);
 	const char *fault = judge_form(&metrics[id], cell);
 	bool is_shared =
 		scope == SCOPE_CPU && id >= METRIC_C3 && id <= METRIC_C7; /* siblings show their core's */
@@ -173,14 +173,15 @@ const char *truth_find_fault(const struct rig *rig, bool whole)
 	static char text[256];
 
 	FOR_EACH_BUILT_IN(id)
-		for (enum scope scope = SCOPE_SYSTEM; scope < SCOPE_COUNT && plan_has(rig->plan, id); scope++)
-			for (int index = 0; index < plan_places(rig->plan, rig->machine, scope); index++) {
+		for (enum scope scope = SCOPE_SYSTEM; (int)scope < n_scope_types && plan_has(rig->plan, id);
+		     scope++)
+			for (int index = 0; index < plan_count(rig->plan, scope); index++) {
 				const char *fault = judge(rig, scope, index, id, whole);
 				struct cell cell;
 
 				if (!fault)
 					continue;
-				cell = frame_cell(rig->frame, scope, index, id);
+				cell = rig_cell(rig, scope, index, id);
 				snprintf(text, sizeof text,
 					 "%s at place %d of scope %d %s: %g for %g, marks %d, missing %s",
 					 metrics[id].key, index, scope, fault, cell.value,

@@ -9,13 +9,13 @@ unit_tests += \
 	tests/unit/test_hotplug \
 	tests/unit/test_injection \
 	tests/unit/test_layout \
-	tests/unit/test_ledger \
 	tests/unit/test_machine \
 	tests/unit/test_options \
 	tests/unit/test_planner \
 	tests/unit/test_playback \
 	tests/unit/test_properties \
 	tests/unit/test_sampler_faults \
+	tests/unit/test_series \
 	tests/unit/test_store \
 	tests/unit/test_tables \
 	tests/unit/test_targets \

@@ -4,7 +4,7 @@
 
 #include "support/figures.h"
 
-#define LINK(index) ((struct place){ SCOPE_LINK, index })
+#define LINK(index) ((struct spot){ SCOPE_LINK, index })
 #define ZONE "/sys/class/powercap/intel-rapl:"
 
 static struct {
@@ -240,7 +240,7 @@ static void switch_smt(struct scripted *scripted, bool on)
 {
 	scripted_file(scripted, on ? "1\n" : "0\n", CPU_FILE "smt/active");
 	for (int cpu = 0; cpu < 8; cpu += 2) {
-		char siblings[16];
+		char siblings[32];
 
 		snprintf(siblings, sizeof siblings, "%d-%d\n", cpu, cpu + on);
 		scripted_file(scripted, siblings, CPU_FILE "cpu%d/topology/thread_siblings_list", cpu);

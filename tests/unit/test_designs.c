@@ -248,7 +248,7 @@ TEST(zen_2_s_eight_channels_take_turns_on_four_counters)
 	scripted_add_pmu(scripted, "amd_df", ON_SOCKET, 4, NULL);
 	scripted->rate = zen_rate;
 	must_run(&rig, scripted, rig_grid());
-	assert_int_equal(rig.plan->n_channels, 16);
+	assert_int_equal(plan_count(rig.plan, SCOPE_CHANNEL), 16);
 	for (int channel = 0; channel < 16; channel++)
 		assert_marked(&rig, CHANNEL(channel), METRIC_TOTAL_BYTES, (channel % 8 + 1) * 1e9,
 			      MARK_SCALED, 0.5);

@@ -284,9 +284,8 @@ TEST(a_clock_step_changes_the_stamp_and_no_figure)
 	must_run(&rig, scripted_new(small_server), rig_grid());
 	rig.scripted->clock_step_ns = -3600 * NS_PER_S;
 	one_second(&rig);
-	assert_int_equal(frame_clocks(rig.frame)->realtime_ns - rig.before->clocks.realtime_ns,
-			 -3599 * NS_PER_S);
-	assert_near(frame_seconds(rig.frame), 1);
+	assert_int_equal(rig.sheet->clocks.realtime_ns - rig.before->clocks.realtime_ns, -3599 * NS_PER_S);
+	assert_near(rig.sheet->seconds, 1);
 	assert_measured(&rig, SYSTEM, METRIC_READ_BYTES, 6e9);
 	rig_stop(&rig);
 }

@@ -75,7 +75,7 @@ static int stop(void **state)
 static const char *after_ms(int ms)
 {
 	rig_step(&rig, ms * NS_PER_MS);
-	headline_update(&headline, rig.frame, 1);
+	headline_update(&headline, rig.sheet, 1);
 	return headline.text;
 }
 
@@ -125,7 +125,7 @@ TEST(an_estimate_from_misses_alone_does_not)
 {
 	start((struct script){ .model = 0x1a }, false);
 	assert_string_equal(after_ms(1000), "The machine is 100% busy at an IPC of 1.00");
-	assert_true(frame_cell(rig.frame, SCOPE_SYSTEM, 0, METRIC_L3_LOSS).value > 0.5);
+	assert_true(rig_cell(&rig, SCOPE_SYSTEM, 0, METRIC_L3_LOSS).value > 0.5);
 }
 
 TEST(one_cpu_is_named_whether_or_not_its_socket_suffers)

@@ -1,9 +1,9 @@
 /* Properties of the screen's layout at every size, and of its canvas and history. */
 #include <locale.h>
 
+#include "app/history.h"
 #include "support/rig.h"
 #include "support/testing.h"
-#include "ui/history.h"
 #include "ui/layout.h"
 #include "ui/map_layout.h"
 
@@ -148,7 +148,7 @@ TEST(outside_text_stays_text)
 static void add_sample(struct history *history, struct rig *rig, int ms)
 {
 	rig_step(rig, ms * NS_PER_MS);
-	history_add(history, &(struct sample){ rig->frame, rig->before, rig->after, NULL });
+	history_add(history, rig->sheet, rig->before, rig->after);
 }
 
 TEST(history_keeps_the_newest_within_its_limit)
@@ -166,15 +166,15 @@ TEST(history_keeps_the_newest_within_its_limit)
 	assert_int_equal(history_newest(history), 11);
 	for (int n = 8; n <= 11; n++) {
 		history_compute(history, n, rig.frame);
-		assert_near(frame_seconds(rig.frame), 0.1 + n / 1000.0);
-		assert_within(frame_cell(rig.frame, SCOPE_CPU, 2, METRIC_IPC).value, 1.5, 1e-4);
+		assert_near(rig.sheet->seconds, 0.1 + n / 1000.0);
+		assert_within(rig_cell(&rig, SCOPE_CPU, 2, METRIC_IPC).value, 1.5, 1e-4);
 		assert_within(history_moment(history, n)->total_bytes_per_s, 9e9, 1e6);
 	}
 	rig_step(&rig, NS_PER_S); /* a gap, as after a seek */
 	add_sample(history, &rig, 500);
 	assert_int_equal(history_oldest(history), history_newest(history));
 	history_compute(history, history_newest(history), rig.frame);
-	assert_near(frame_seconds(rig.frame), 0.5);
+	assert_near(rig.sheet->seconds, 0.5);
 	history_free(history);
 	rig_stop(&rig);
 }

@@ -102,9 +102,9 @@ TEST(amd_sensors_go_to_the_socket_of_their_node)
 	map = sensor_map_find(&scripted->host, machine);
 	assert_int_equal(map.sensors[0].scope, SCOPE_SOCKET);
 	assert_int_equal(map.sensors[0].cpu, 4);
-	assert_int_equal(map.sensors[1].scope, SCOPE_COUNT);
+	assert_int_equal(map.sensors[1].scope, SCOPE_NONE);
 	assert_int_equal(map.sensors[2].cpu, 0);
-	assert_int_equal(map.sensors[3].scope, SCOPE_COUNT);
+	assert_int_equal(map.sensors[3].scope, SCOPE_NONE);
 	free(map.sensors);
 	finish(scripted, machine);
 }
@@ -153,7 +153,7 @@ static void assert_chips_find_their_packages(const char *kernel, unsigned offlin
 	map = sensor_map_find(&scripted->host, machine);
 	assert_true(map.count >= 3);
 	for (const struct placed_sensor *entry = map.sensors; entry < map.sensors + map.count; entry++) {
-		assert_int_not_equal(entry->scope, SCOPE_COUNT);
+		assert_int_not_equal(entry->scope, SCOPE_NONE);
 		assert_int_equal(machine->ids[SCOPE_SOCKET][machine->cpus[entry->cpu].in[SCOPE_SOCKET]],
 				 chips.packages[entry->sensor.address]);
 	}
@@ -216,7 +216,7 @@ TEST(an_unlabelled_first_amd_sensor_is_the_sockets)
 	assert_int_equal(map.sensors[0].cpu, 4);
 	assert_int_equal(map.sensors[1].scope, SCOPE_SOCKET);
 	assert_int_equal(map.sensors[1].cpu, 0);
-	assert_int_equal(map.sensors[2].scope, SCOPE_COUNT);
+	assert_int_equal(map.sensors[2].scope, SCOPE_NONE);
 	free(map.sensors);
 	finish(scripted, machine);
 }

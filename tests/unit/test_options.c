@@ -73,12 +73,12 @@ TEST(pcms_spellings_all_mean_the_same)
 
 	for (size_t i = 0; i < sizeof lines / sizeof *lines; i++) {
 		assert_int_equal(parse(lines[i]), 0);
-		assert_true(options.hide_cpus && options.hide_sockets && options.hide_system &&
-			    options.silent && options.csv);
-		assert_false(options.screen || options.text || options.memory);
+		assert_true(options.choices.hide_cpus && options.choices.hide_sockets &&
+			    options.choices.hide_system && options.silent && options.csv);
+		assert_false(options.screen || options.text || options.choices.memory);
 		assert_string_equal(options.csv_path, "f");
 		assert_int_equal(options.samples, 2);
-		assert_int_equal(options.shown_cpus.words[0], 0x1a);
+		assert_int_equal(options.choices.shown_cpus.words[0], 0x1a);
 	}
 }
 
@@ -86,17 +86,17 @@ TEST(a_path_that_looks_like_an_option_stays_a_value)
 {
 	assert_int_equal(parse("pcmtop -cgroup /all"), 0);
 	assert_string_equal(options.target.cgroup, "/all");
-	assert_false(options.all);
+	assert_false(options.choices.all);
 }
 
 TEST(the_programs_name_can_imply_memory)
 {
 	assert_int_equal(parse("/usr/bin/pcmtop-memory"), 0);
-	assert_true(options.memory);
+	assert_true(options.choices.memory);
 	assert_int_equal(parse("./pcm-memory.x"), 0);
-	assert_true(options.memory);
+	assert_true(options.choices.memory);
 	assert_int_equal(parse("/opt/in-memory/pcmtop"), 0);
-	assert_false(options.memory);
+	assert_false(options.choices.memory);
 }
 
 TEST(words_after_two_dashes_are_the_commands)
@@ -114,10 +114,10 @@ TEST(words_after_two_dashes_are_the_commands)
 TEST(metric_lists_ignore_case_spaces_and_repeats)
 {
 	assert_int_equal(parse("pcmtop -show=L3_Loss,~ipc,BUSY, -show ipc"), 0);
-	assert_int_equal(options.show[0], METRIC_L3_LOSS);
-	assert_int_equal(options.show[1], METRIC_IPC);
-	assert_int_equal(options.show[2], METRIC_UTIL);
-	assert_int_equal(options.show[3], METRIC_NONE);
+	assert_int_equal(options.choices.show[0], METRIC_L3_LOSS);
+	assert_int_equal(options.choices.show[1], METRIC_IPC);
+	assert_int_equal(options.choices.show[2], METRIC_UTIL);
+	assert_int_equal(options.choices.show[3], METRIC_NONE);
 }
 
 TEST(bad_usage_names_the_word_at_fault)

@@ -16,20 +16,20 @@ static char path[64];
 static int shown; /* the number of the latest sample */
 static struct playback_state seen; /* from inside its write */
 
-static int begin(struct output *output, const struct snapshot *first, struct pcmtop_error *error)
+static int begin(struct output *output, const struct sheet *sheet, struct pcmtop_error *error)
 {
-	(void)output, (void)error;
-	assert_memory_equal(first, tape.snapshots[0], snapshot_size(session.plan));
+	(void)output, (void)sheet, (void)error;
+	assert_memory_equal(session.before, tape.snapshots[0], snapshot_size(session.plan));
 	return 0;
 }
 
-static int show(struct output *output, const struct sample *sample, struct pcmtop_error *error)
+static int show(struct output *output, const struct sheet *sheet, struct pcmtop_error *error)
 {
-	(void)output, (void)error;
+	(void)output, (void)sheet, (void)error;
 	seen = playback_state(session.playback);
 	shown = (int)((seen.position_ns - seen.first_ns) / EACH_NS);
-	assert_memory_equal(sample->before, tape.snapshots[shown - 1], snapshot_size(session.plan));
-	assert_memory_equal(sample->after, tape.snapshots[shown], snapshot_size(session.plan));
+	assert_memory_equal(session.before, tape.snapshots[shown - 1], snapshot_size(session.plan));
+	assert_memory_equal(session.after, tape.snapshots[shown], snapshot_size(session.plan));
 	return 0;
 }
 
@@ -49,27 +49,23 @@ static void play(size_t length)
 	assert_int_equal(write(file, tape.file.bytes, length), length);
 	close(file);
 	options = (struct options){ .screen = true, .replay_path = path };
-	session = (struct session){
-		.options = &options, .loop = event_base_new(), .n_outputs = 1, .outputs = { &screen }
-	};
+	session_init(&session, &options, NULL);
+	session.outlets.loop = event_base_new();
+	session.outputs[session.n_outputs++] = &screen;
 	assert_int_equal(playback_open(&session, &session.error), 0);
 	unlink(path);
-	session.frame = frame_new(session.machine, session.plan);
-	session.before = snapshot_new(session.plan);
-	session.after = snapshot_new(session.plan);
+	assert_int_equal(session_prepare(&session, &session.error), 0);
 	assert_int_equal(playback_start(session.playback, &session.error), 0);
-	event_base_loop(session.loop, EVLOOP_ONCE);
+	event_base_loop(session.outlets.loop, EVLOOP_ONCE);
 	assert_int_equal(shown, 1);
 }
 
 static int stop(void **state)
 {
 	(void)state;
-	frame_free(session.frame);
-	free(session.before);
-	free(session.after);
+	session_free_sheet(&session);
 	playback_close(session.playback);
-	event_base_free(session.loop);
+	event_base_free(session.outlets.loop);
 	tape_free(&tape);
 	return 0;
 }
@@ -80,14 +76,14 @@ TEST(it_keeps_the_recording_s_pace_until_sped_up_and_waits_at_the_end)
 	play(tape.file.length);
 	assert_int_equal(seen.last_ns - seen.first_ns, SAMPLES * EACH_NS);
 	assert_false(seen.at_end);
-	event_base_loop(session.loop, EVLOOP_NONBLOCK);
+	event_base_loop(session.outlets.loop, EVLOOP_NONBLOCK);
 	assert_int_equal(session.samples, 1);
 	playback_set_speed(session.playback, 1e9);
-	event_base_dispatch(session.loop);
+	event_base_dispatch(session.outlets.loop);
 	assert_int_equal(session.samples, SAMPLES);
 	assert_true(seen.at_end);
 	assert_null(seen.damage);
-	assert_false(session.stopped);
+	assert_false(session_has_stopped(&session));
 }
 
 TEST(seeks_and_steps_deliver_while_paused_and_stop_at_the_ends)
@@ -101,7 +97,7 @@ TEST(seeks_and_steps_deliver_while_paused_and_stop_at_the_ends)
 	playback_step(session.playback, -6);
 	assert_int_equal(shown, 64);
 	playback_step(session.playback, 1);
-	event_base_dispatch(session.loop);
+	event_base_dispatch(session.outlets.loop);
 	assert_int_equal(shown, 65);
 	playback_step(session.playback, -1000);
 	assert_int_equal(shown, 1);
@@ -112,7 +108,7 @@ TEST(seeks_and_steps_deliver_while_paused_and_stop_at_the_ends)
 	assert_int_equal(shown, 1);
 	assert_false(seen.at_end);
 	playback_pause(session.playback, false);
-	event_base_dispatch(session.loop);
+	event_base_dispatch(session.outlets.loop);
 	assert_int_equal(shown, SAMPLES);
 }
 
@@ -130,7 +126,7 @@ TEST(playing_stops_at_damage_and_a_seek_gets_past_it)
 	tape.file.bytes[tape.ends[10] - 1] ^= 1;
 	play(tape.file.length);
 	playback_set_speed(session.playback, 1e9);
-	event_base_dispatch(session.loop);
+	event_base_dispatch(session.outlets.loop);
 	assert_int_equal(shown, 9);
 	assert_true(seen.at_end);
 	assert_contains(seen.damage, "is damaged after sample 9");

@@ -97,8 +97,8 @@ static void scramble(const struct plan *plan, struct snapshot *snapshot, uint64_
 
 static void assert_printable(const struct rig *rig, enum metric_id id, enum scope scope)
 {
-	for (int index = 0; index < plan_places(rig->plan, rig->machine, scope); index++) {
-		struct cell cell = frame_cell(rig->frame, scope, index, id);
+	for (int index = 0; index < plan_count(rig->plan, scope); index++) {
+		struct cell cell = rig_cell(rig, scope, index, id);
 
 		assert_true(isfinite(cell.value) && isfinite(cell.numerator) && isfinite(cell.denominator));
 		assert_true(cell.value >= 0 || metrics[id].unit == UNIT_CELSIUS);
@@ -120,7 +120,7 @@ TEST(no_readings_give_a_negative_infinite_or_undefined_figure)
 		scramble(rig.plan, rig.after, &seed);
 		frame_compute(rig.frame, rig.before, rig.after);
 		FOR_EACH_BUILT_IN(id)
-			for (enum scope scope = SCOPE_SYSTEM; scope < SCOPE_COUNT; scope++)
+			for (enum scope scope = SCOPE_SYSTEM; (int)scope < n_scope_types; scope++)
 				assert_printable(&rig, id, scope);
 		rig_stop(&rig);
 	}

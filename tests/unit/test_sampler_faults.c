@@ -324,11 +324,11 @@ TEST(a_stall_within_a_snapshot_gives_one_long_interval_for_all_groups)
 	scripted->fault_at = scripted->calls[CALL_READ_COUNTER] + 4;
 	scripted->fault_stall_ns = 3 * NS_PER_S;
 	one_second(&rig);
-	assert_near(frame_seconds(rig.frame), 4);
+	assert_near(rig.sheet->seconds, 4);
 	assert_near(cell_at(&rig, CPU(0), METRIC_CYCLES).numerator, 4 * 0.75e9);
 	assert_near(cell_at(&rig, CPU(7), METRIC_CYCLES).numerator, 4 * 3e9);
 	one_second(&rig);
-	assert_near(frame_seconds(rig.frame), 1);
+	assert_near(rig.sheet->seconds, 1);
 	assert_measured(&rig, SYSTEM, METRIC_CYCLES, 15e9);
 	rig_stop(&rig);
 }

@@ -104,13 +104,16 @@ TEST(the_header_brings_back_the_machine_and_the_plan)
 	reader = open_first(tape.file.length);
 	assert_same_machine(*reader_header(reader)->machine, *tape.rig.machine);
 	read = reader_header(reader)->plan, made = tape.rig.plan;
-	assert_memory_equal(read, made, offsetof(struct plan, measured));
-	assert_memory_equal(&read->n_shapes, &made->n_shapes, 5 * sizeof(int));
+	assert_memory_equal(read, made, offsetof(struct plan, texts));
+	assert_memory_equal(read->want, made->want, sizeof made->want);
+	assert_memory_equal(read->absent, made->absent, sizeof made->absent);
+	assert_memory_equal(&read->n_shapes, &made->n_shapes, 3 * sizeof(int));
 	assert_memory_equal(read->shapes, made->shapes, (size_t)made->n_shapes * sizeof *made->shapes);
 	assert_memory_equal(read->formulas, made->formulas,
 			    (size_t)made->n_formulas * sizeof *made->formulas);
-	assert_memory_equal(read->channels, made->channels,
-			    (size_t)made->n_channels * sizeof *made->channels);
+	assert_int_equal(read->places.count, made->places.count);
+	assert_memory_equal(read->places.names, made->places.names,
+			    (size_t)made->places.count * PLACE_NAME_SIZE);
 	for (int i = 0; i < made->n_groups; i++)
 		assert_memory_equal(&read->groups[i], &made->groups[i], offsetof(struct group, box));
 	reader_close(reader);
@@ -303,7 +306,8 @@ static void fill_tasks(struct task_table *table, uint64_t *seed)
 	table->stopped_cpus = 2;
 	strcpy(table->note, "too many switches");
 	for (; table->n_metrics < TASK_METRIC_LIMIT; table->n_metrics++)
-		table->metrics[table->n_metrics] = 1 + random_below(seed, METRIC_NAMED - 1);
+		table->metrics[table->n_metrics] =
+			METRIC_FIRST + random_below(seed, n_built_in_metrics - METRIC_FIRST);
 	for (int rows = (int)random_below(seed, 20); rows > 0; rows--) {
 		struct task_row *row = task_table_add_row(table);
 
@@ -318,6 +322,7 @@ static void fill_tasks(struct task_table *table, uint64_t *seed)
 		row->user = task_table_add_text(table, rows % 2 ? "" : "db");
 		row->cgroup = task_table_add_text(table, "/system.slice");
 		row->seconds = 1 / (double)rows, row->counted_seconds = row->seconds / 3;
+		row->spanned_seconds = row->kind == TASK_UNATTRIBUTED ? 2 * row->seconds : row->seconds;
 		for (int i = 0; i < table->n_metrics; i++) {
 			row->pairs[i] = (struct pair){ (double)(int64_t)random_word(seed) / 7,
 						       (double)random_word(seed) };

@@ -1,26 +1,36 @@
 /* From bytes in rings to a table's lines. */
 #include "support/task_world.h"
 
-static const struct task_line *line_named(const char *name)
+static struct cell figure(const struct task_place *line, enum metric_id id)
 {
-	for (int i = 0; i < world.summary.n_lines; i++)
-		if (strcmp(world.summary.lines[i].name, name) == 0)
-			return &world.summary.lines[i];
+	return sheet_cell(&world.summary.sheet, &line->place, id);
+}
+
+static int position_of(enum metric_id id)
+{
+	int position = 0;
+
+	while (world.table.metrics[position] != id)
+		position++;
+	return position;
+}
+
+static const struct task_place *line_named(const char *name)
+{
+	for (int i = 0; i < world.summary.n_places; i++)
+		if (strcmp(world.summary.places[i].place.name, name) == 0)
+			return &world.summary.places[i];
 	return NULL;
 }
 
 static double share_of(const char *name)
 {
-	return line_named(name) ? line_named(name)->cells[TASK_CPU_SHARE].value : 0;
+	return line_named(name) ? figure(line_named(name), METRIC_CPU_SHARE).value : 0;
 }
 
-static struct cell cycles_of(const struct task_line *line)
+static struct cell cycles_of(const struct task_place *line)
 {
-	int column = TASK_MAIN_COLUMNS;
-
-	while (task_column_id(&world.table, column) != METRIC_CYCLES)
-		column++;
-	return line->cells[column];
+	return figure(line, METRIC_CYCLES);
 }
 
 static void run(int cpu, struct task_id id, int64_t ns)
@@ -36,9 +46,9 @@ TEST(tasks_that_share_a_cpu_get_their_own_time_and_counts)
 	close_interval(NULL);
 	assert_near(share_of("old11"), 0.25);
 	assert_near(cycles_of(line_named("old11")).value, 0.25e9);
-	assert_near(line_named("old11")->cells[TASK_IPC].value, 2);
-	assert_near(line_named("old12")->cells[TASK_IPC].value, 3);
-	assert_int_equal(line_named("old12")->cells[TASK_IPC].marks, 0);
+	assert_near(figure(line_named("old11"), METRIC_IPC).value, 2);
+	assert_near(figure(line_named("old12"), METRIC_IPC).value, 3);
+	assert_int_equal(figure(line_named("old12"), METRIC_IPC).marks, 0);
 	assert_near(share_of("idle"), 1);
 	assert_null(line_named("unattributed"));
 
@@ -62,7 +72,7 @@ TEST(a_switch_after_the_closing_read_belongs_to_the_next_interval)
 	assert_null(line_named("old12"));
 	close_interval(NULL);
 	assert_near(share_of("old11"), 0.01);
-	assert_near(line_named("old12")->cells[TASK_IPC].value, 3);
+	assert_near(figure(line_named("old12"), METRIC_IPC).value, 3);
 }
 
 TEST(counts_across_an_unsampled_switch_are_unattributed_but_time_is_not)
@@ -77,8 +87,8 @@ TEST(counts_across_an_unsampled_switch_are_unattributed_but_time_is_not)
 	close_interval(NULL);
 	assert_near(share_of("old11"), 0.6);
 	assert_near(share_of("old12"), 0.4);
-	assert_int_equal(line_named("old12")->cells[TASK_IPC].missing, REASON_STANDBY);
-	assert_int_equal(line_named("old11")->cells[TASK_IPC].marks, MARK_SCALED);
+	assert_int_equal(figure(line_named("old12"), METRIC_IPC).missing, REASON_STANDBY);
+	assert_int_equal(figure(line_named("old11"), METRIC_IPC).marks, MARK_SCALED);
 	assert_true(cycles_of(line_named("old11")).marks & MARK_PARTIAL);
 	assert_near(cycles_of(line_named("old11")).coverage, 1 / 3.0);
 	assert_near(cycles_of(line_named("unattributed")).value, 0.8e9);
@@ -104,8 +114,8 @@ TEST(a_full_ring_leaves_the_rest_unattributed_before_the_kernel_says_so)
 	run(0, process(13), 900 * MS);
 	close_interval(NULL);
 	assert_true(share_of("unattributed") > 0.9);
-	assert_near(line_named("old11")->cells[TASK_IPC].value, 2);
-	assert_near(line_named("old12")->cells[TASK_IPC].value, 3);
+	assert_near(figure(line_named("old11"), METRIC_IPC).value, 2);
+	assert_near(figure(line_named("old12"), METRIC_IPC).value, 3);
 	assert_contains(world.table.note, "lost");
 	run(0, process(14), 100 * MS);
 	close_interval(NULL);
@@ -148,10 +158,10 @@ TEST(threads_add_up_to_processes_and_cgroups_and_keep_their_rows_when_renamed)
 	close_interval(NULL);
 	assert_near(share_of("old20"), 1.75);
 	assert_int_equal(line_named("old20")->n_threads, 2);
-	assert_near(line_named("old20")->cells[TASK_IPC].value, (1 + 0.75 * 4) / 1.75);
-	group_by(TASKS_BY_THREAD);
+	assert_near(figure(line_named("old20"), METRIC_IPC).value, (1 + 0.75 * 4) / 1.75);
+	group_by(SCOPE_THREAD);
 	assert_near(share_of("a?[2J??"), 0.75);
-	group_by(TASKS_BY_CGROUP);
+	group_by(SCOPE_CGROUP);
 	assert_near(share_of("/even"), 2);
 	assert_int_equal(line_named("/even")->n_processes, 2);
 }
@@ -164,41 +174,41 @@ static void run_with_losses(void)
 	run(1, process(11), NS_PER_S);
 	close_interval(NULL);
 	for (struct task_row *row = world.table.rows; row < world.table.rows + world.table.n_rows; row++) {
-		row->pairs[TASK_L2_LOSS - TASK_FIRST_METRIC] = (struct pair){ 0.1e9, 1e9 };
-		row->pairs[TASK_L3_LOSS - TASK_FIRST_METRIC] = (struct pair){ 0.3e9, 1e9 };
+		row->pairs[position_of(METRIC_L2_LOSS)] = (struct pair){ 0.1e9, 1e9 };
+		row->pairs[position_of(METRIC_L3_LOSS)] = (struct pair){ 0.3e9, 1e9 };
 	}
 }
 
-static void set_missing(int cpu, enum task_column column, enum reason reason)
+static void set_missing(int cpu, enum metric_id id, enum reason reason)
 {
 	for (struct task_row *row = world.table.rows; row < world.table.rows + world.table.n_rows; row++)
 		if (row->cpu == cpu)
-			row->missing[column - TASK_FIRST_METRIC] = (uint8_t)reason;
+			row->missing[position_of(id)] = (uint8_t)reason;
 }
 
 static void assert_lost(double cycles_per_s, unsigned marks)
 {
-	group_by(TASKS_BY_PROCESS);
-	assert_near(line_named("old11")->cells[TASK_LOST].value, cycles_per_s);
-	assert_int_equal(line_named("old11")->cells[TASK_LOST].marks, marks);
+	group_by(SCOPE_PROCESS);
+	assert_near(figure(line_named("old11"), METRIC_LOST_CYCLES).value, cycles_per_s);
+	assert_int_equal(figure(line_named("old11"), METRIC_LOST_CYCLES).marks, marks);
 }
 
 TEST(lost_cycles_without_the_l3_loss_are_partial)
 {
 	run_with_losses();
 	assert_lost(0.4e9, 0);
-	set_missing(0, TASK_L3_LOSS, REASON_SILENT);
+	set_missing(0, METRIC_L3_LOSS, REASON_SILENT);
 	assert_lost(0.25e9, MARK_PARTIAL);
-	set_missing(1, TASK_L3_LOSS, REASON_SILENT);
+	set_missing(1, METRIC_L3_LOSS, REASON_SILENT);
 	assert_lost(0.1e9, MARK_PARTIAL);
 }
 
 TEST(lost_cycles_without_the_l2_loss_are_partial)
 {
 	run_with_losses();
-	set_missing(0, TASK_L2_LOSS, REASON_TOO_FEW_COUNTERS);
+	set_missing(0, METRIC_L2_LOSS, REASON_TOO_FEW_COUNTERS);
 	assert_lost(0.35e9, MARK_PARTIAL);
-	set_missing(1, TASK_L2_LOSS, REASON_TOO_FEW_COUNTERS);
+	set_missing(1, METRIC_L2_LOSS, REASON_TOO_FEW_COUNTERS);
 	assert_lost(0.3e9, MARK_PARTIAL);
 }
 
@@ -206,10 +216,10 @@ TEST(a_core_without_an_l3_has_no_l2_loss_to_lack)
 {
 	run_with_losses();
 	world.rig.machine->cpus[0].lacks_l3 = true;
-	set_missing(0, TASK_L2_LOSS, REASON_NO_EVENT);
+	set_missing(0, METRIC_L2_LOSS, REASON_NO_EVENT);
 	assert_lost(0.35e9, 0);
 	world.rig.machine->cpus[1].lacks_l3 = true;
-	set_missing(1, TASK_L2_LOSS, REASON_NO_EVENT);
+	set_missing(1, METRIC_L2_LOSS, REASON_NO_EVENT);
 	assert_lost(0.3e9, 0);
 }
 
@@ -236,12 +246,12 @@ TEST(whatever_is_lost_or_rotated_no_task_gets_anothers_counts_and_time_adds_up)
 		for (uint64_t steps = 5 + random_below(&seed, 250); steps; steps--)
 			random_step();
 		close_interval(random_step);
-		for (const struct task_line *line = world.summary.lines;
-		     line < world.summary.lines + world.summary.n_lines; line++) {
-			seconds += line->cells[TASK_CPU_SHARE].value;
-			if (line->row->kind == TASK_UNATTRIBUTED || line->cells[TASK_IPC].missing)
+		for (const struct task_place *line = world.summary.places;
+		     line < world.summary.places + world.summary.n_places; line++) {
+			seconds += figure(line, METRIC_CPU_SHARE).value;
+			if (line->row->kind == TASK_UNATTRIBUTED || figure(line, METRIC_IPC).missing)
 				continue;
-			assert_near(line->cells[TASK_IPC].value, ipc_of(line->row->tid));
+			assert_near(figure(line, METRIC_IPC).value, ipc_of(line->row->tid));
 			judged++;
 		}
 		assert_within(seconds, CPUS, 1e-4);

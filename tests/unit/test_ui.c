@@ -2,6 +2,7 @@
 #include <event2/event.h>
 #include <locale.h>
 
+#include "app/feed.h"
 #include "app/live.h"
 #include "base/array.h"
 #include "support/rig.h"
@@ -11,6 +12,7 @@
 static struct options options;
 static struct session session;
 static struct scripted *scripted;
+static struct session_feed feed;
 static struct ui *ui;
 
 static void start_on(struct scripted *host, const char *option)
@@ -21,13 +23,13 @@ static void start_on(struct scripted *host, const char *option)
 	snprintf(word, sizeof word, "%s", option);
 	scripted = host;
 	assert_int_equal(options_parse(&options, 2, argv, true, &error), 0);
-	session = (struct session){ .options = &options, .host = &scripted->host, .loop = event_base_new() };
+	session_init(&session, &options, &scripted->host);
+	session.outlets.loop = event_base_new();
 	assert_int_equal(live_open(&session, &error), 0);
-	session.frame = frame_new(session.machine, session.plan);
-	session.before = snapshot_new(session.plan);
-	session.after = snapshot_new(session.plan);
+	assert_int_equal(session_prepare(&session, &error), 0);
 	sampler_take(session.sampler, session.before);
-	ui = ui_new(&session);
+	assert_true(feed_open(&feed, &session));
+	ui = ui_new(&session.selection, &feed.feed);
 	assert_true(canvas_resize(&ui->canvas, 80, 24));
 	ui_begin(ui);
 }
@@ -40,11 +42,10 @@ static void start(struct script script, const char *option)
 static void stop(void)
 {
 	ui_free(ui);
-	frame_free(session.frame);
-	free(session.before);
-	free(session.after);
+	feed_close(&feed);
+	session_free_sheet(&session);
 	live_close(session.live);
-	event_base_free(session.loop);
+	event_base_free(session.outlets.loop);
 	assert_int_equal(scripted->open_handles, 0);
 	scripted->host.destroy(&scripted->host);
 }
@@ -53,9 +54,10 @@ static void sample(void)
 {
 	scripted_advance(scripted, NS_PER_S);
 	sampler_take(session.sampler, session.after);
-	frame_compute(session.frame, session.before, session.after);
-	ui_sample(ui, &(struct sample){ session.frame, session.before, session.after, NULL });
-	memcpy(session.before, session.after, snapshot_size(session.plan));
+	session_compute(&session);
+	if (feed_take(&feed))
+		ui_sample(ui);
+	session_deliver(&session);
 }
 
 static void type(const char *keys)

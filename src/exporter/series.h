@@ -1,10 +1,9 @@
 /* Every series that a run can export, with its value so far. */
-#ifndef PCMTOP_EXPORTER_LEDGER_H
-#define PCMTOP_EXPORTER_LEDGER_H
+#ifndef PCMTOP_EXPORTER_SERIES_H
+#define PCMTOP_EXPORTER_SERIES_H
 
-#include "app/options.h"
 #include "base/buffer.h"
-#include "frame/frame.h"
+#include "present/selection.h"
 
 /* What a series takes from each sample. */
 enum entry_kind {
@@ -13,29 +12,29 @@ enum entry_kind {
 	ENTRY_GAUGE,
 	ENTRY_SCALED, /* the seconds that were not counted */
 	ENTRY_PARTIAL,
-	ENTRY_MISSING, /* `index` is the reason */
+	ENTRY_MISSING,
 	ENTRY_SAMPLES,
 	ENTRY_TIME,
 	ENTRY_INFO,
 };
 
 struct span {
-	uint32_t start, length; /* in the ledger's text */
+	uint32_t start, length; /* in the set's text */
 };
 
 struct entry {
 	struct span heading; /* its family's HELP and TYPE lines */
 	struct span name; /* with its labels and a space */
 	enum entry_kind kind;
-	enum scope scope;
-	int index;
+	const struct place *place;
+	enum reason reason; /* for ENTRY_MISSING */
 	enum metric_id id;
 	double scale, total;
 	bool is_energy; /* or the time that goes with it */
 	bool counts_as_figure; /* one entry of each figure says whether that is missing */
 };
 
-struct ledger {
+struct series_set {
 	struct buffer text;
 	int count;
 	struct entry *entries; /* a family's are adjacent */
@@ -47,16 +46,16 @@ struct ledger {
 /* A scrape in progress. It has its own copy of the values, so all of them are from one sample. */
 struct page;
 
-/* entries.c. Free the ledger even after a failure. */
-int ledger_open(struct ledger *ledger, const struct options *options, const struct frame *frame,
+/* entries.c. Free the set even after a failure. */
+int series_open(struct series_set *set, const struct selection *selection,
 		struct pcmtop_error *error);
-void ledger_free(struct ledger *ledger);
+void series_free(struct series_set *set);
 
 /* It allocates nothing. */
-void ledger_add(struct ledger *ledger, const struct frame *frame);
+void series_add(struct series_set *set, const struct sheet *sheet);
 
-/* NULL without memory. Release it with free, before the ledger. */
-struct page *page_new(const struct ledger *ledger);
+/* NULL without memory. Release it with free, before the set. */
+struct page *page_new(const struct series_set *set);
 
 /* Appends whole lines of Prometheus's text format until `out` has `size` bytes. False at the page's end. */
 bool page_write(struct page *page, struct buffer *out, size_t size);

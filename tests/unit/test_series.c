@@ -2,23 +2,25 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "exporter/ledger.h"
+#include "exporter/series.h"
 #include "support/rig.h"
 #include "support/testing.h"
 
 static struct rig rig;
-static struct ledger ledger;
+static struct selection selection;
+static struct series_set set;
 static struct buffer text;
 
-static void start(struct request request, const struct options *options)
+static void start(struct request request, const struct choices *choices)
 {
 	assert_true(rig_start(&rig, scripted_new(small_server), &request));
-	assert_int_equal(ledger_open(&ledger, options, rig.frame, &rig.error), 0);
+	assert_int_equal(selection_make(&selection, choices, rig.sheet, &rig.error), 0);
+	assert_int_equal(series_open(&set, &selection, &rig.error), 0);
 }
 
 static void stop(void)
 {
-	ledger_free(&ledger);
+	series_free(&set);
 	buffer_free(&text);
 	rig_stop(&rig);
 }
@@ -27,7 +29,7 @@ static void pass(int seconds)
 {
 	while (seconds--) {
 		rig_step(&rig, NS_PER_S);
-		ledger_add(&ledger, rig.frame);
+		series_add(&set, rig.sheet);
 	}
 }
 
@@ -48,12 +50,12 @@ static double value_on(struct page *page, const char *series)
 
 static double value(const char *series)
 {
-	return value_on(page_new(&ledger), series);
+	return value_on(page_new(&set), series);
 }
 
 TEST(counters_are_in_base_units)
 {
-	start(rig_everything(), &(struct options){ .all = true });
+	start(rig_everything(), &(struct choices){ .all = true });
 	assert_true(isnan(value("read_bytes_total{socket=\"1\"}")));
 	pass(10);
 	assert_near(value("read_bytes_total{socket=\"1\"}"), 30e9);
@@ -63,9 +65,9 @@ TEST(counters_are_in_base_units)
 	assert_near(value("temperature_celsius{socket=\"1\"}"), 60);
 	assert_near(value("miss_latency_seconds_total{socket=\"0\"}") /
 			    value("miss_latency_misses_total{socket=\"0\"}") * 1e9,
-		    frame_cell(rig.frame, SCOPE_SOCKET, 0, METRIC_MISS_LATENCY).value);
+		    rig_cell(&rig, SCOPE_SOCKET, 0, METRIC_MISS_LATENCY).value);
 	assert_within(value("uncounted_seconds_total{metric=\"l3_hit\",state=\"scaled\"}"),
-		      10 * (1 - frame_cell(rig.frame, SCOPE_SYSTEM, 0, METRIC_L3_HIT).coverage), 0.01);
+		      10 * (1 - rig_cell(&rig, SCOPE_SYSTEM, 0, METRIC_L3_HIT).coverage), 0.01);
 	stop();
 }
 
@@ -75,7 +77,7 @@ TEST(what_is_missing_has_no_series_and_keeps_its_ratio)
 	static const char bottom[] = "per_cpu_ipc_cycles_total{socket=\"0\",core=\"1\",cpu=\"2\"}";
 	static const char partial[] = "uncounted_seconds_total{metric=\"ipc\",state=\"partial\"}";
 
-	start(rig_grid(), &(struct options){ .all = true });
+	start(rig_grid(), &(struct choices){ .all = true });
 	pass(2);
 	assert_true(isnan(value(partial)));
 	scripted_set_online(rig.scripted, 2, false);
@@ -93,7 +95,7 @@ TEST(what_is_missing_has_no_series_and_keeps_its_ratio)
 
 TEST(a_rate_keeps_its_own_time)
 {
-	start(rig_grid(), &(struct options){ 0 });
+	start(rig_grid(), &(struct choices){ 0 });
 	pass(3);
 	rig.scripted->suspended_ns += 60 * NS_PER_S;
 	pass(1);
@@ -108,9 +110,9 @@ TEST(a_page_is_of_one_sample)
 {
 	struct page *page;
 
-	start(rig_grid(), &(struct options){ 0 });
+	start(rig_grid(), &(struct choices){ 0 });
 	pass(1);
-	page = page_new(&ledger);
+	page = page_new(&set);
 	pass(1);
 	assert_near(value_on(page, "read_bytes_total{socket=\"0\"}"), 3e9);
 	stop();
@@ -130,20 +132,20 @@ TEST(no_counter_ever_falls)
 {
 	double *highest;
 
-	start(rig_everything(), &(struct options){ .all = true });
-	highest = calloc((size_t)ledger.count, sizeof *highest);
+	start(rig_everything(), &(struct choices){ .all = true });
+	highest = calloc((size_t)set.count, sizeof *highest);
 	rig.scripted->rate = erratic;
 	for (int round = 0; round < 200; round++) {
 		scripted_set_online(rig.scripted, 1 + (int)random_below(&seed, 7), random_below(&seed, 3));
 		rig.scripted->held_counters = random_below(&seed, 10) ? 0 : 4;
 		pass(1);
-		for (int i = 0; i < ledger.count; i++) {
-			enum entry_kind kind = ledger.entries[i].kind;
+		for (int i = 0; i < set.count; i++) {
+			enum entry_kind kind = set.entries[i].kind;
 
-			if (kind == ENTRY_GAUGE || kind == ENTRY_MISSING || isnan(ledger.values[i]))
+			if (kind == ENTRY_GAUGE || kind == ENTRY_MISSING || isnan(set.values[i]))
 				continue;
-			assert_true(isfinite(ledger.values[i]) && ledger.values[i] >= highest[i]);
-			highest[i] = ledger.values[i];
+			assert_true(isfinite(set.values[i]) && set.values[i] >= highest[i]);
+			highest[i] = set.values[i];
 		}
 	}
 	free(highest);
@@ -152,11 +154,13 @@ TEST(no_counter_ever_falls)
 
 TEST(outside_text_stays_in_its_label)
 {
+	const struct choices choices = { 0 };
 	struct request request = rig_grid();
 
 	assert_true(rig_start(&rig, scripted_new(small_server), &request));
 	TEXT_COPY(rig.machine->brand, "a\"b\\c\nup 1\xff");
-	assert_int_equal(ledger_open(&ledger, &(struct options){ 0 }, rig.frame, &rig.error), 0);
+	assert_int_equal(selection_make(&selection, &choices, rig.sheet, &rig.error), 0);
+	assert_int_equal(series_open(&set, &selection, &rig.error), 0);
 	assert_near(value("samples_total"), 0);
 	assert_contains(text.bytes, "processor=\"a\\\"b\\\\c?up 1?\",");
 	stop();

@@ -1,14 +1,11 @@
 /* Works out one formula. */
-#ifndef PCMTOP_FRAME_FORMULA_H
-#define PCMTOP_FRAME_FORMULA_H
+#ifndef PCMTOP_MODEL_FORMULA_H
+#define PCMTOP_MODEL_FORMULA_H
 
+#include "model/cell.h"
 #include "model/plan.h"
 
 #define FORMULA_VALUES (SLOT_MISS_CYCLES + 1)
-
-struct pair {
-	double numerator, denominator;
-};
 
 /* `values` has each event's count in its slot, the seconds that they stand for in SLOT_SECONDS, and
  * SLOT_MISS_CYCLES. */

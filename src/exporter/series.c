@@ -1,5 +1,5 @@
-/* Adding samples to the ledger, and writing it out. */
-#include "exporter/ledger.h"
+/* Adding samples to the set, and writing it out. */
+#include "exporter/series.h"
 
 #include <math.h>
 #include <string.h>
@@ -9,7 +9,7 @@
 #define ENERGY_STEP_NS NS_PER_S
 
 struct page {
-	const struct ledger *ledger;
+	const struct series_set *set;
 	int next;
 	const struct entry *previous; /* the last that was written */
 	double values[];
@@ -37,7 +37,7 @@ static double add_shortfall(struct entry *entry, const struct cell *cell, double
 	return entry->total > 0 && !cell->missing ? entry->total : NAN;
 }
 
-static double add_entry(struct entry *entry, const struct frame *frame, int missing[REASON_COUNT])
+static double add_entry(struct entry *entry, const struct sheet *sheet, int missing[REASON_COUNT])
 {
 	struct cell cell;
 
@@ -47,63 +47,63 @@ static double add_entry(struct entry *entry, const struct frame *frame, int miss
 	case ENTRY_SAMPLES:
 		return ++entry->total;
 	case ENTRY_TIME:
-		return (double)frame_clocks(frame)->realtime_ns / NS_PER_S;
+		return (double)sheet->clocks.realtime_ns / NS_PER_S;
 	case ENTRY_MISSING:
-		return missing[entry->index] ? (double)missing[entry->index] : NAN;
+		return missing[entry->reason] ? (double)missing[entry->reason] : NAN;
 	default:
-		cell = frame_cell(frame, entry->scope, entry->index, entry->id);
+		cell = sheet_cell(sheet, entry->place, entry->id);
 		missing[cell.missing] += entry->counts_as_figure;
 		if (entry->kind == ENTRY_SCALED || entry->kind == ENTRY_PARTIAL)
-			return add_shortfall(entry, &cell, frame_seconds(frame));
+			return add_shortfall(entry, &cell, sheet->seconds);
 		return add_figure(entry, &cell);
 	}
 }
 
-void ledger_add(struct ledger *ledger, const struct frame *frame)
+void series_add(struct series_set *set, const struct sheet *sheet)
 {
-	int64_t now_ns = frame_clocks(frame)->monotonic_ns;
-	bool energy_is_due = now_ns >= ledger->energy_due_ns;
+	int64_t now_ns = sheet->clocks.monotonic_ns;
+	bool energy_is_due = now_ns >= set->energy_due_ns;
 	int missing[REASON_COUNT];
 
 	if (energy_is_due)
-		ledger->energy_due_ns = now_ns + ENERGY_STEP_NS;
+		set->energy_due_ns = now_ns + ENERGY_STEP_NS;
 	/* The entries for reasons come after every figure's. */
-	memcpy(missing, ledger->never_measured, sizeof missing);
-	for (int i = 0; i < ledger->count; i++) {
-		double value = add_entry(&ledger->entries[i], frame, missing);
+	memcpy(missing, set->never_measured, sizeof missing);
+	for (int i = 0; i < set->count; i++) {
+		double value = add_entry(&set->entries[i], sheet, missing);
 
-		if (!ledger->entries[i].is_energy || energy_is_due || isnan(value))
-			ledger->values[i] = value;
+		if (!set->entries[i].is_energy || energy_is_due || isnan(value))
+			set->values[i] = value;
 	}
 }
 
-struct page *page_new(const struct ledger *ledger)
+struct page *page_new(const struct series_set *set)
 {
-	size_t size = (size_t)ledger->count * sizeof *ledger->values;
+	size_t size = (size_t)set->count * sizeof *set->values;
 	struct page *page = malloc(sizeof *page + size);
 
 	if (page) {
-		*page = (struct page){ .ledger = ledger };
-		memcpy(page->values, ledger->values, size);
+		*page = (struct page){ .set = set };
+		memcpy(page->values, set->values, size);
 	}
 	return page;
 }
 
 bool page_write(struct page *page, struct buffer *out, size_t size)
 {
-	const struct ledger *ledger = page->ledger;
+	const struct series_set *set = page->set;
 
-	for (; page->next < ledger->count; page->next++) {
-		const struct entry *entry = &ledger->entries[page->next];
+	for (; page->next < set->count; page->next++) {
+		const struct entry *entry = &set->entries[page->next];
 
 		if (isnan(page->values[page->next]))
 			continue;
 		if (out->length >= size)
 			return true;
 		if (!page->previous || page->previous->heading.start != entry->heading.start)
-			buffer_bytes(out, ledger->text.bytes + entry->heading.start, entry->heading.length);
+			buffer_bytes(out, set->text.bytes + entry->heading.start, entry->heading.length);
 		page->previous = entry;
-		buffer_bytes(out, ledger->text.bytes + entry->name.start, entry->name.length);
+		buffer_bytes(out, set->text.bytes + entry->name.start, entry->name.length);
 		buffer_precise(out, page->values[page->next]);
 		buffer_char(out, '\n');
 	}

@@ -1,4 +1,4 @@
-#include "ui/history.h"
+#include "app/history.h"
 
 #include <math.h>
 #include <string.h>
@@ -46,34 +46,34 @@ static struct moment *append(struct history *history, const struct snapshot *sna
 	struct moment *moment = entry(history, history->end++);
 
 	history->first += history->end - history->first > history->capacity;
-	*moment = (struct moment){ snapshot->clocks, NAN, NAN };
+	*moment = (struct moment){ .clocks = snapshot->clocks, .total_bytes_per_s = NAN, .write_bytes_per_s = NAN };
 	memcpy(moment + 1, snapshot, history->snapshot_bytes);
 	return moment;
 }
 
-static float system_rate(const struct frame *frame, enum metric_id id)
+static float system_rate(const struct sheet *sheet, enum metric_id id)
 {
-	struct cell cell = frame_cell(frame, SCOPE_SYSTEM, 0, id);
+	struct cell cell = sheet_total(sheet, id);
 
 	return cell.missing ? NAN : (float)cell.value;
 }
 
-void history_add(struct history *history, const struct sample *sample)
+void history_add(struct history *history, const struct sheet *sheet, const struct snapshot *before, const struct snapshot *after)
 {
-	int64_t start_ns = sample->before->clocks.monotonic_ns;
+	int64_t start_ns = before->clocks.monotonic_ns;
 	struct moment *moment;
 
 	while (history->end > history->first &&
 	       entry(history, history->end - 1)->clocks.monotonic_ns != start_ns)
 		history->end--;
 	if (history->end == history->first)
-		append(history, sample->before);
-	moment = append(history, sample->after);
-	moment->write_bytes_per_s = system_rate(sample->frame, METRIC_WRITE_BYTES);
-	moment->total_bytes_per_s = system_rate(sample->frame, METRIC_TOTAL_BYTES);
+		append(history, before);
+	moment = append(history, after);
+	moment->write_bytes_per_s = system_rate(sheet, METRIC_WRITE_BYTES);
+	moment->total_bytes_per_s = system_rate(sheet, METRIC_TOTAL_BYTES);
 	if (isnan(moment->total_bytes_per_s))
 		moment->total_bytes_per_s =
-			system_rate(sample->frame, METRIC_READ_BYTES) + moment->write_bytes_per_s;
+			system_rate(sheet, METRIC_READ_BYTES) + moment->write_bytes_per_s;
 }
 
 int64_t history_oldest(const struct history *history)

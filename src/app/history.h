@@ -1,16 +1,11 @@
 /* The latest samples, in a ring whose memory is touched only as it fills. They are numbered from 0. */
-#ifndef PCMTOP_UI_HISTORY_H
-#define PCMTOP_UI_HISTORY_H
+#ifndef PCMTOP_APP_HISTORY_H
+#define PCMTOP_APP_HISTORY_H
 
-#include "output/output.h"
+#include "frame/frame.h"
+#include "ui/feed.h"
 
 #define HISTORY_BYTES ((size_t)64 * 1000 * 1000)
-
-/* What the chart needs of the interval that ends here, so that it computes no frames. */
-struct moment {
-	struct clocks clocks;
-	float total_bytes_per_s, write_bytes_per_s; /* NAN if missing */
-};
 
 struct history;
 
@@ -19,7 +14,7 @@ struct history *history_new(size_t snapshot_bytes, size_t limit_bytes);
 void history_free(struct history *history);
 
 /* A sample that does not follow the newest, as after a seek, replaces what does not lead up to it. */
-void history_add(struct history *history, const struct sample *sample);
+void history_add(struct history *history, const struct sheet *sheet, const struct snapshot *before, const struct snapshot *after);
 
 /* The samples that can be shown. There are none while the oldest is above the newest. */
 int64_t history_oldest(const struct history *history);
