@@ -2,6 +2,7 @@
 #include "api/handle.h"
 
 #include <errno.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -45,7 +46,8 @@ static int start(struct pcmtop *handle, struct request *request, const char *lis
 		return -1;
 	}
 	handle->frame = frame_new(handle->machine, handle->plan);
-	if (!handle->frame)
+	handle->frame_end = snapshot_new(handle->plan);
+	if (!handle->frame || !handle->frame_end)
 		return error_no_memory(error);
 	return peak_watch_start(&handle->peak_watch, handle->machine, handle->plan, error);
 }
@@ -96,6 +98,7 @@ void pcmtop_close(struct pcmtop *handle)
 	opener_forget(&handle->opener);
 	peak_watch_stop(&handle->peak_watch);
 	frame_free(handle->frame);
+	free(handle->frame_end);
 	sampler_close(handle->sampler);
 	machine_free(handle->machine);
 	handle->host->destroy(handle->host);
@@ -132,9 +135,26 @@ struct pcmtop_snapshot *pcmtop_take(struct pcmtop *handle, struct pcmtop_error *
 	snapshot->serial = ++handle->taken;
 	snapshot->target_gone = target_has_ended(handle);
 	sampler_take(handle->sampler, snapshot->raw);
+	snapshot->account = *sampler_account(handle->sampler);
 	peak_watch_see(&handle->peak_watch, handle->sampler, snapshot->raw);
 	pthread_mutex_unlock(&handle->sampler_lock);
 	return snapshot;
+}
+
+/* A snapshot's flags tell of the missed work since the one just before it, which `before` need not be. */
+void handle_compute_frame(struct pcmtop *handle, const struct pcmtop_snapshot *before,
+			  const struct pcmtop_snapshot *after)
+{
+	const struct snapshot *end = after->raw;
+
+	if (before->account.verdicts != after->account.verdicts) {
+		double unseen = account_unseen_between(&before->account, &after->account);
+
+		memcpy(handle->frame_end, end, snapshot_size(handle->plan));
+		handle->frame_end->flags = account_flags(end->flags, unseen);
+		end = handle->frame_end;
+	}
+	frame_compute(handle->frame, before->raw, end);
 }
 
 void pcmtop_release(struct pcmtop_snapshot *snapshot)

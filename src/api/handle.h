@@ -7,6 +7,7 @@
 #include "api/opener.h"
 #include "api/peak_watch.h"
 #include "frame/frame.h"
+#include "source/account.h"
 #include "source/sampler.h"
 
 /* An address alone would not do: a later handle can be given that of a closed one. */
@@ -31,12 +32,14 @@ struct pcmtop {
 	pthread_mutex_t frame_lock;
 	struct frame *frame;
 	uint64_t frame_before, frame_after; /* the serials that it was computed from */
+	struct snapshot *frame_end; /* room for a copy of the later one */
 };
 
 struct pcmtop_snapshot {
 	struct handle_identity owner;
 	uint64_t serial; /* from 1 */
 	bool target_gone;
+	struct account_totals account;
 	struct snapshot *raw;
 };
 
@@ -46,6 +49,10 @@ struct pcmtop_snapshot {
 /* pcmtop_open on any host. It takes the host over, even when it fails. */
 struct pcmtop *handle_open(struct host *host, enum pcmtop_target target, int pid, const char *list,
 			   struct pcmtop_error *error);
+
+/* Computes the handle's frame between any two of its snapshots. The caller holds frame_lock. */
+void handle_compute_frame(struct pcmtop *handle, const struct pcmtop_snapshot *before,
+			  const struct pcmtop_snapshot *after);
 
 /* names.c: fills in what the request wants, from the list that pcmtop_open was given. */
 int names_request(struct host *host, const struct machine *machine, const char *list, struct request *request,

@@ -120,7 +120,7 @@ int pcmtop_get(struct pcmtop *handle, const struct pcmtop_snapshot *before,
 	/* Callers ask for many figures of one pair in a row. */
 	pthread_mutex_lock(&handle->frame_lock);
 	if (handle->frame_before != before->serial || handle->frame_after != after->serial)
-		frame_compute(handle->frame, before->raw, after->raw);
+		handle_compute_frame(handle, before, after);
 	handle->frame_before = before->serial;
 	handle->frame_after = after->serial;
 	cell = sheet_cell(frame_sheet(handle->frame), plan_place(handle->plan, scopes[scope], index), id);

@@ -47,7 +47,7 @@ static const struct {
 	[REASON_DEFERRED] = { "deferred",
 			      "its counter could not be read just now; the next sample has the counts" },
 	[REASON_UNSEEN] = { "unseen",
-			    "the counters missed much of the CPU time that the kernel charged to the target; a set-uid or set-gid program is the usual cause" },
+			    "the counters missed much of the CPU time that the kernel charged to the target; they cannot see a set-uid or set-gid program, or the ends of fork and exit" },
 	[REASON_TOO_LONG] = { "too_long", "the interval is so long that its counter may have wrapped twice" },
 	[REASON_NOT_AT_SWITCH] = { "not_at_switch",
 				   "tasks get only the events that fit into one group with IPC, in a run started with -tasks" },

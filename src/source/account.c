@@ -1,14 +1,31 @@
 #include "source/account.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "model/snapshot.h"
 
 #define TICK_NS (10 * NS_PER_MS)
 #define ROUNDING_TICKS 2 /* user and system time are each rounded down */
 #define LEAST_WINDOW_NS (5 * TICK_NS)
-#define COST_FACTOR 200 /* checks take at most one part in so many of a CPU */
-#define NOTABLE_SHARE 0.2 /* the kernel also charges for the ends of fork and exit, which no counter sees */
+
+/* The kernel also charges for the ends of fork and exit, which no counter sees. */
+#define NOTABLE_SHARE 0.2
+#define NOTABLE_SHARE_WITH_EXITS 0.75 /* a program that does nothing but fork loses up to 0.55 */
+
+/*
+ * An exit is system time, but a child in which no timer tick fell has all its time booked as user time. That
+ * is 2.5 ms a child at worst on average. Nothing counts the children, but each has ten page faults or more.
+ */
+#define MISBOOKED_NS_PER_FAULT (NS_PER_MS / 4)
+
+/* The least that the members can have used between two checks. */
+struct charge {
+	int64_t own_ticks;
+	int64_t reaped_ticks, reaped_user_ticks, reaped_faults;
+	bool root_has_gone; /* and has taken its account with it */
+};
 
 static bool is_member(const struct account *account, int pid)
 {
@@ -37,8 +54,7 @@ static void admit_descendants(struct account *account)
 
 	while (admitted) {
 		admitted = false;
-		for (const struct task_stat *task = census->tasks; task < census->tasks + census->count;
-		     task++)
+		FOR_EACH_IN(task, census->tasks, census->count)
 			if (!task->is_thread && is_member(account, task->parent) &&
 			    !is_member(account, task->id))
 				admitted |= add_member(account, task->id);
@@ -50,6 +66,7 @@ static void admit_descendants(struct account *account)
 
 void account_open_process(struct account *account, int pid)
 {
+	account->root = pid;
 	add_member(account, pid);
 	admit_descendants(account);
 }
@@ -59,15 +76,17 @@ void account_open_command(struct account *account, int pid)
 	struct task_stat self;
 
 	census_start(&account->census);
-	if (task_stat_read(account->census.host, 0, &self))
+	if (task_stat_read(account->census.host, 0, &self)) {
+		account->root = self.id;
 		account->is_of_children = add_member(account, self.id);
+	}
 	add_member(account, pid);
 }
 
 void account_close(struct account *account)
 {
 	free(account->members);
-	free(account->census.tasks);
+	census_close(&account->census);
 }
 
 static int64_t sure_growth(uint64_t before, uint64_t after)
@@ -75,57 +94,111 @@ static int64_t sure_growth(uint64_t before, uint64_t after)
 	return after > before + ROUNDING_TICKS ? (int64_t)(after - before - ROUNDING_TICKS) : 0;
 }
 
-/* The least that the members can have used since the last call. Those that have ended are dropped. */
-static int64_t take_ticks(struct account *account)
+static void charge_children(struct charge *charge, const struct task_stat *before,
+			    const struct task_stat *now)
 {
-	int64_t own = 0;
-	int64_t reaped = 0;
+	charge->reaped_ticks += sure_growth(before->reaped_ticks, now->reaped_ticks);
+	charge->reaped_user_ticks += sure_growth(before->reaped_user_ticks, now->reaped_user_ticks);
+	if (now->reaped_faults > before->reaped_faults)
+		charge->reaped_faults += (int64_t)(now->reaped_faults - before->reaped_faults);
+}
+
+/* Its parent's account may now have all its time, of which we have had some already. */
+static void refund(struct charge *charge, const struct task_stat *ended)
+{
+	charge->reaped_ticks -= (int64_t)(ended->own_ticks + ended->reaped_ticks) + 2 * ROUNDING_TICKS;
+	charge->reaped_user_ticks -=
+		(int64_t)(ended->own_user_ticks + ended->reaped_user_ticks) + ROUNDING_TICKS;
+}
+
+/* Since the last call. The members that have ended are dropped. */
+static struct charge take_charge(struct account *account)
+{
+	struct charge charge = { 0 };
 	int kept = 0;
 
 	for (int i = 0; i < account->n_members; i++) {
 		const struct task_stat before = account->members[i];
 		struct task_stat now;
 
-		/* Its parent's account may now have all its time, of which we have had some already. */
 		if (!task_stat_read(account->census.host, before.id, &now)) {
-			reaped -= (int64_t)(before.own_ticks + before.reaped_ticks) + 2 * ROUNDING_TICKS;
+			refund(&charge, &before);
+			charge.root_has_gone |= before.id == account->root;
 			continue;
 		}
-		if (i > 0 || !account->is_of_children)
-			own += sure_growth(before.own_ticks, now.own_ticks);
-		reaped += sure_growth(before.reaped_ticks, now.reaped_ticks);
+		if (before.id != account->root || !account->is_of_children)
+			charge.own_ticks += sure_growth(before.own_ticks, now.own_ticks);
+		charge_children(&charge, &before, &now);
 		account->members[kept++] = now;
 	}
 	account->n_members = kept;
-	return reaped > 0 ? own + reaped : own;
+	return charge;
+}
+
+/* 0 unless it is more than fork and exit explain. */
+static uint64_t unseen_ns_of(const struct charge *charge, uint64_t counted_ns)
+{
+	double own_ns = (double)charge->own_ticks * TICK_NS;
+	double reaped_ns = fmax(0, (double)charge->reaped_ticks * TICK_NS);
+	double reaped_work_ns = (double)charge->reaped_user_ticks * TICK_NS -
+				(double)charge->reaped_faults * MISBOOKED_NS_PER_FAULT;
+	double work_ns = own_ns + fmin(reaped_ns, fmax(0, reaped_work_ns));
+	double charged_ns = own_ns + reaped_ns;
+	double least_ns = fmax(work_ns * (1 - NOTABLE_SHARE), charged_ns * (1 - NOTABLE_SHARE_WITH_EXITS));
+
+	return (double)counted_ns < least_ns ? (uint64_t)charged_ns - counted_ns : 0;
+}
+
+static double share_of(uint64_t unseen_ns, uint64_t counted_ns)
+{
+	return unseen_ns ? (double)unseen_ns / (double)(unseen_ns + counted_ns) : 0;
+}
+
+/* A check with too little to go on can find missed work, but cannot show that there is none. */
+static void judge(struct account *account, const struct charge *charge, int64_t window_ns)
+{
+	uint64_t unseen_ns = unseen_ns_of(charge, account->counted_ns);
+
+	account->totals.counted_ns += account->counted_ns;
+	account->totals.unseen_ns += unseen_ns;
+	if (!unseen_ns && (window_ns < LEAST_WINDOW_NS || charge->root_has_gone))
+		return;
+	account->totals.verdicts++;
+	account->unseen_share = share_of(unseen_ns, account->counted_ns);
 }
 
 double account_check(struct account *account, uint64_t counted_ns, int64_t now_ns)
 {
-	struct host *host = account->census.host;
-	bool is_baseline = account->next_check_ns == 0;
-	struct clocks start;
-	struct clocks end;
-	int64_t pause_ns;
-	double charged_ns;
+	int64_t window_ns = now_ns - account->checked_ns;
+	/* A lone brief sample is checked too, since it is usually the last, or the only one. */
+	bool is_due = window_ns >= LEAST_WINDOW_NS || !account->was_brief;
+	struct charge charge;
 
+	account->was_brief = account->has_baseline && now_ns - account->sampled_ns < LEAST_WINDOW_NS;
+	account->sampled_ns = now_ns;
 	account->counted_ns += counted_ns;
-	if (!account->n_members || now_ns < account->next_check_ns)
+	if (!account->n_members || !is_due)
 		return account->unseen_share;
-	host->now(host, &start);
-	census_update(&account->census);
+	census_update_processes(&account->census);
 	admit_descendants(account);
-	charged_ns = (double)take_ticks(account) * TICK_NS;
-	host->now(host, &end);
-
-	account->unseen_share = 0;
-	if (!is_baseline && (double)account->counted_ns < charged_ns * (1 - NOTABLE_SHARE))
-		account->unseen_share = 1 - (double)account->counted_ns / charged_ns;
+	charge = take_charge(account);
+	if (account->has_baseline)
+		judge(account, &charge, window_ns);
+	account->has_baseline = true;
+	account->checked_ns = now_ns;
 	account->counted_ns = 0;
-	/* The first sample is always checked, since it may be the only one. */
-	pause_ns = is_baseline ? 0 : COST_FACTOR * (end.monotonic_ns - start.monotonic_ns);
-	if (!is_baseline && pause_ns < LEAST_WINDOW_NS)
-		pause_ns = LEAST_WINDOW_NS;
-	account->next_check_ns = now_ns + pause_ns;
 	return account->unseen_share;
+}
+
+double account_unseen_between(const struct account_totals *before, const struct account_totals *after)
+{
+	double share = share_of(after->unseen_ns - before->unseen_ns, after->counted_ns - before->counted_ns);
+
+	return share > NOTABLE_SHARE ? share : 0;
+}
+
+uint64_t account_flags(uint64_t flags, double unseen_share)
+{
+	flags &= ~((uint64_t)SNAPSHOT_ALL_UNSEEN << SNAPSHOT_UNSEEN_SHIFT);
+	return flags | (uint64_t)(unseen_share * SNAPSHOT_ALL_UNSEEN) << SNAPSHOT_UNSEEN_SHIFT;
 }

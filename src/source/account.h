@@ -8,14 +8,25 @@
 
 #include "source/census.h"
 
+/* Sums over all checks so far. */
+struct account_totals {
+	uint64_t counted_ns;
+	uint64_t unseen_ns; /* from the checks that found much of it */
+	uint64_t verdicts; /* the checks that could tell either way */
+};
+
 struct account {
 	struct census census;
 	int n_members;
 	struct task_stat *members; /* as they were at the last check */
-	bool is_of_children; /* the first member is pcmtop itself, whose own time is no part of it */
-	int64_t next_check_ns; /* 0 before the first */
+	int root; /* the member from which the others descend */
+	bool is_of_children; /* the root is pcmtop itself, whose own time is no part of it */
+	bool has_baseline;
+	bool was_brief; /* the last sample */
+	int64_t sampled_ns, checked_ns; /* when the last sample and the last check were */
 	uint64_t counted_ns; /* since the last check */
 	double unseen_share; /* at the last check */
+	struct account_totals totals;
 };
 
 /* Of a process. The census must have every process. */
@@ -27,9 +38,15 @@ void account_close(struct account *account);
 
 /*
  * Takes the time for which the counters have run since the last call. Returns the share of the kernel's time
- * that they lack, or 0 if they lack little. Between checks, which are spaced to be cheap, the last result
- * stands.
+ * that they lack, or 0 if they lack little. In a run of very brief samples only some are checked, and the
+ * last result stands for the others.
  */
 double account_check(struct account *account, uint64_t counted_ns, int64_t now_ns);
+
+/* The same share for the time between two totals. They must be at least one verdict apart. */
+double account_unseen_between(const struct account_totals *before, const struct account_totals *after);
+
+/* A snapshot's flags, with this share in them. */
+uint64_t account_flags(uint64_t flags, double unseen_share);
 
 #endif

@@ -1,6 +1,7 @@
 #include "source/census.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/array.h"
@@ -8,11 +9,13 @@
 
 #define STAT_SIZE 1024
 #define MOST_NEW_IDS 4096 /* looked at in one update, so that a storm of forks elsewhere stays cheap */
+#define FEW_NEW_IDS 256 /* trying more than these costs more than a listing of /proc */
 
 /* The numbers of proc_pid_stat(5) */
 enum field {
 	FIELD_STATE = 3,
 	FIELD_PARENT = 4,
+	FIELD_REAPED_FAULTS = 11,
 	FIELD_USER_TICKS = 14,
 	FIELD_SYSTEM_TICKS = 15,
 	FIELD_REAPED_USER_TICKS = 16,
@@ -27,14 +30,12 @@ int census_id_of(const char *name)
 	return text_to_unsigned(name, &id) && id <= INT_MAX ? (int)id : 0;
 }
 
-static uint64_t sum_of(const char *first, const char *second)
+static uint64_t number_of(const char *field)
 {
-	uint64_t one = 0;
-	uint64_t other = 0;
+	uint64_t number = 0;
 
-	text_to_unsigned(first, &one);
-	text_to_unsigned(second, &other);
-	return one + other;
+	text_to_unsigned(field, &number);
+	return number;
 }
 
 bool task_stat_parse(const char *text, struct task_stat *stat)
@@ -59,9 +60,12 @@ bool task_stat_parse(const char *text, struct task_stat *stat)
 		.id = census_id_of(copy),
 		.parent = census_id_of(fields[FIELD_PARENT]),
 		.is_thread = strcmp(fields[FIELD_EXIT_SIGNAL], "-1") == 0,
-		.own_ticks = sum_of(fields[FIELD_USER_TICKS], fields[FIELD_SYSTEM_TICKS]),
-		.reaped_ticks = sum_of(fields[FIELD_REAPED_USER_TICKS], fields[FIELD_REAPED_SYSTEM_TICKS]),
+		.own_user_ticks = number_of(fields[FIELD_USER_TICKS]),
+		.reaped_user_ticks = number_of(fields[FIELD_REAPED_USER_TICKS]),
+		.reaped_faults = number_of(fields[FIELD_REAPED_FAULTS]),
 	};
+	stat->own_ticks = stat->own_user_ticks + number_of(fields[FIELD_SYSTEM_TICKS]);
+	stat->reaped_ticks = stat->reaped_user_ticks + number_of(fields[FIELD_REAPED_SYSTEM_TICKS]);
 	return stat->id > 0;
 }
 
@@ -101,9 +105,69 @@ static void add_task(struct census *census, int id)
 		census->failed = true;
 }
 
-static void add_entry(void *census, const char *name)
+struct listing {
+	struct census *census;
+	int newest_id;
+	int count;
+	int *ids;
+};
+
+static int compare_ids(const void *one, const void *other)
 {
-	add_task(census, census_id_of(name));
+	return *(const int *)one - *(const int *)other;
+}
+
+static bool was_listed(const struct census *census, int id)
+{
+	return census->n_listed &&
+	       bsearch(&id, census->listed, (size_t)census->n_listed, sizeof id, compare_ids);
+}
+
+static bool is_handed_out(const struct listing *listing, int id)
+{
+	int known = listing->census->newest_id;
+
+	if (listing->newest_id < known)
+		return id > known || id <= listing->newest_id;
+	return id > known && id <= listing->newest_id;
+}
+
+/* The ids may have gone all the way round, so a process outside their range can be new too. */
+static void add_entry(void *context, const char *name)
+{
+	struct listing *listing = context;
+	int id = census_id_of(name);
+	int *added;
+
+	if (!id)
+		return;
+	if (is_handed_out(listing, id) || !was_listed(listing->census, id))
+		add_task(listing->census, id);
+	added = ARRAY_APPEND(listing->ids, listing->count);
+	if (added)
+		*added = id;
+	else
+		listing->census->failed = true;
+}
+
+static void add_listed_processes(struct census *census, int newest)
+{
+	struct listing listing = { .census = census, .newest_id = newest };
+
+	census->host->list(census->host, "/proc", add_entry, &listing);
+	if (listing.count)
+		qsort(listing.ids, (size_t)listing.count, sizeof *listing.ids, compare_ids);
+	free(census->listed);
+	census->listed = listing.ids;
+	census->n_listed = listing.count;
+}
+
+static void add_ids_after(struct census *census, int known, int newest)
+{
+	while (known < newest) {
+		known++;
+		add_task(census, known);
+	}
 }
 
 void census_start(struct census *census)
@@ -114,7 +178,13 @@ void census_start(struct census *census)
 void census_start_with_all(struct census *census)
 {
 	census_start(census);
-	census->host->list(census->host, "/proc", add_entry, census);
+	add_listed_processes(census, census->newest_id);
+}
+
+void census_close(struct census *census)
+{
+	free(census->tasks);
+	free(census->listed);
 }
 
 void census_update(struct census *census)
@@ -126,9 +196,20 @@ void census_update(struct census *census)
 		known = 0;
 	if (newest - known > MOST_NEW_IDS)
 		known = newest - MOST_NEW_IDS;
-	while (known < newest) {
-		known++;
-		add_task(census, known);
-	}
+	if (known != census->newest_id)
+		add_listed_processes(census, newest);
+	add_ids_after(census, known, newest);
+	census->newest_id = newest;
+}
+
+void census_update_processes(struct census *census)
+{
+	int newest = newest_id(census->host);
+	int known = census->newest_id;
+
+	if (newest < known || newest - known > FEW_NEW_IDS)
+		add_listed_processes(census, newest);
+	else
+		add_ids_after(census, known, newest);
 	census->newest_id = newest;
 }

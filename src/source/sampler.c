@@ -25,6 +25,11 @@ const struct plan *sampler_plan(const struct sampler *sampler)
 	return sampler->plan;
 }
 
+const struct account_totals *sampler_account(const struct sampler *sampler)
+{
+	return &sampler->account.totals;
+}
+
 int sampler_leader(const struct sampler *sampler, int group)
 {
 	return sampler->groups[group].handles[0];
@@ -211,6 +216,6 @@ void sampler_take(struct sampler *sampler, struct snapshot *snapshot)
 	if (pass.last_thread >= 0) {
 		double unseen = account_check(&sampler->account, pass.threads_ns, sampler->last_ns);
 
-		snapshot->flags |= (uint64_t)(unseen * SNAPSHOT_ALL_UNSEEN) << SNAPSHOT_UNSEEN_SHIFT;
+		snapshot->flags = account_flags(snapshot->flags, unseen);
 	}
 }

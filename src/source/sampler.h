@@ -5,6 +5,7 @@
 #include "host/host.h"
 #include "model/snapshot.h"
 
+struct account_totals;
 struct sampler;
 
 /*
@@ -20,6 +21,9 @@ const struct plan *sampler_plan(const struct sampler *sampler);
 /* One read for each running group. It cannot fail: what goes wrong is a group's status. It reopens what has
  * died. */
 void sampler_take(struct sampler *sampler, struct snapshot *snapshot);
+
+/* The kernel's account of the target's time, up to the last snapshot. See source/account.h. */
+const struct account_totals *sampler_account(const struct sampler *sampler);
 
 /* Counts these standby metrics from now on, multiplexing if it must, beside the wanted ones. NULL for none.
  */

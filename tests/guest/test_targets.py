@@ -36,6 +36,7 @@ for mode in u g; do
 done
 try child $user pcmtop 0.5 -json -attach -- /run/privileged/u parent 2
 try half $user pcmtop -csv -attach -- sh -c 'hard_target spin 1; /run/privileged/u spin 1'
+try loop $user pcmtop -json -attach -- bash -c 'for i in $(seq 300); do x=$(echo a); done'
 try plain $user pcmtop -json -attach -- hard_target spin 1
 
 : >smt; echo off >/sys/devices/system/cpu/smt/control
@@ -61,7 +62,7 @@ def boot(machine, job):
         program = Path(out, "hard_target")
         subprocess.run(["cc", "-O1", "-pthread", Path(__file__).with_name("hard_target.c"), "-o", program], check=True)
         script = f"{PRELUDE}{job}cp * $OUT"
-        subprocess.run([SOURCE / "tests/testbed/run", machine, "--out", out, "--", "bash", "-c", script],
+        subprocess.run([SOURCE / "tests/testbed/run", machine, "--out", out, "--timeout", "800", "--", "bash", "-c", script],
                        check=True, timeout=900)
         return {path.name: path.read_text() for path in Path(out).iterdir() if path != program}
 
@@ -108,9 +109,10 @@ class HardTargets(unittest.TestCase):
         self.assertAlmostEqual(float(row[names.index("COVERAGE")]), 0.5, delta=0.25)
 
     def test_an_ordinary_command_has_no_mark(self):
-        (sample,) = samples(self.files, "plain")
-        self.assertFalse(is_marked(sample["system"], "cpu_share"))
-        self.assertNotIn("set-uid", self.files["plain.err"])
+        for name in "plain", "loop":
+            (sample,) = samples(self.files, name)
+            self.assertFalse(is_marked(sample["system"], "cpu_share"), (name, sample["system"]))
+            self.assertNotIn("set-uid", self.files[f"{name}.err"])
 
     def test_ipc_for_each_core_is_left_out_once_smt_is_switched(self):
         _, names, first, *_, last = (line.split(",") for line in self.files["smt"].splitlines())

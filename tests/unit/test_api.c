@@ -1,5 +1,6 @@
 /* The public library, on the scripted host. */
 #include <errno.h>
+#include <stdio.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -158,6 +159,53 @@ TEST(an_ended_process_is_not_an_idle_one)
 	interval = two_seconds_of(interval.handle);
 	assert_contains(get(interval, "cycles_per_s", PCMTOP_SYSTEM, 0).reason, "ended");
 	finish(interval);
+}
+
+static struct pcmtop_snapshot *take_after(struct pcmtop *handle, int seconds, int ticks_so_far)
+{
+	char text[128];
+
+	snprintf(text, sizeof text,
+		 "812 (x) R 1 1 1 0 -1 0 0 0 0 0 %d 0 0 0 20 0 1 0 9 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 17 0\n",
+		 ticks_so_far);
+	scripted_file(scripted, text, "/proc/812/stat");
+	scripted_advance(scripted, seconds * NS_PER_S);
+	return pcmtop_take(handle, &error);
+}
+
+static double coverage_of(struct pcmtop *handle, struct pcmtop_snapshot *before,
+			  struct pcmtop_snapshot *after)
+{
+	struct pcmtop_result result =
+		get((struct interval){ handle, before, after }, "ipc", PCMTOP_SYSTEM, 0);
+
+	assert_int_equal(result.state, result.coverage < 1 ? PCMTOP_PARTIAL : PCMTOP_MEASURED);
+	return result.coverage;
+}
+
+/* The counters see 100 ticks a second. The kernel's account is trusted to within 2. */
+TEST(missed_work_is_judged_over_all_the_time_between_two_snapshots)
+{
+	struct pcmtop_snapshot *taken[5];
+	struct pcmtop *handle;
+
+	scripted = scripted_new(small_server);
+	scripted_file(scripted, "Name:\tx\nState:\tR\nThreads:\t1\nSigQ:", "/proc/812/status");
+	scripted_file(scripted, "", "/proc/812/task/812/stat");
+	handle = handle_open(&scripted->host, PCMTOP_PROCESS, 812, NULL, &error);
+	taken[0] = take_after(handle, 1, 0);
+	taken[1] = take_after(handle, 1, 402);
+	taken[2] = take_after(handle, 1, 502);
+	taken[3] = take_after(handle, 100, 10502);
+	taken[4] = take_after(handle, 1, 10904);
+	assert_within(coverage_of(handle, taken[0], taken[1]), 0.25, 0.01);
+	assert_within(coverage_of(handle, taken[0], taken[2]), 0.4, 0.01);
+	assert_near(coverage_of(handle, taken[1], taken[2]), 1);
+	assert_near(coverage_of(handle, taken[2], taken[4]), 1);
+	assert_within(coverage_of(handle, taken[3], taken[4]), 0.25, 0.01);
+	for (int i = 0; i < 5; i++)
+		pcmtop_release(taken[i]);
+	pcmtop_close(handle);
 }
 
 struct opening {
@@ -399,6 +447,7 @@ int main(void)
 		cmocka_unit_test(results_carry_their_state),
 		cmocka_unit_test(a_thread_is_told_what_is_not_its_own),
 		cmocka_unit_test(an_ended_process_is_not_an_idle_one),
+		cmocka_unit_test(missed_work_is_judged_over_all_the_time_between_two_snapshots),
 		cmocka_unit_test(an_ended_thread_is_not_an_idle_one),
 		cmocka_unit_test(another_thread_may_watch_a_live_one),
 		cmocka_unit_test(a_forked_child_is_refused_and_can_open_its_own_handle),

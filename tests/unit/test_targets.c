@@ -1,7 +1,9 @@
 /* A process as a target: its descendants, reads that fail, and the kernel's account of its CPU time. */
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 
+#include "base/array.h"
 #include "source/census.h"
 #include "support/figures.h"
 
@@ -163,6 +165,160 @@ TEST(time_that_the_kernel_charges_and_no_counter_saw_makes_figures_partial_or_mi
 	rig_stop(&rig);
 }
 
+static int (*plain_open_file)(struct host *host, const char *path);
+
+static int open_file_slowly(struct host *host, const char *path)
+{
+	if (strcmp(path, "/proc/loadavg") == 0)
+		scripted_advance((struct scripted *)host, 100 * NS_PER_MS);
+	return plain_open_file(host, path);
+}
+
+TEST(a_slow_check_does_not_excuse_the_next_samples)
+{
+	struct request request;
+	struct scripted *scripted = with_root(&request);
+	struct rig rig;
+
+	must_start(&rig, scripted, request);
+	plain_open_file = scripted->host.open_file;
+	scripted->host.open_file = open_file_slowly;
+	one_second(&rig);
+	add_process(scripted, 101, ROOT);
+	set_stat(scripted, (struct task_stat){ .id = 101, .parent = ROOT, .own_ticks = 400 });
+	one_second(&rig);
+	assert_int_equal(cell_at(&rig, SYSTEM, METRIC_IPC).marks, MARK_PARTIAL);
+	rig_stop(&rig);
+}
+
+TEST(a_short_last_sample_is_checked)
+{
+	struct request request;
+	struct scripted *scripted = with_root(&request);
+	struct rig rig;
+
+	must_run(&rig, scripted, request);
+	set_stat(scripted, (struct task_stat){ .id = ROOT, .own_ticks = 10 });
+	rig_step(&rig, 20 * NS_PER_MS);
+	assert_within(cell_at(&rig, SYSTEM, METRIC_CPU_SHARE).coverage, 0.25, 0.01);
+	rig_stop(&rig);
+}
+
+TEST(a_last_sample_that_proves_nothing_keeps_the_mark)
+{
+	for (int has_gone = 0; has_gone <= 1; has_gone++) {
+		struct request request;
+		struct scripted *scripted = with_root(&request);
+		struct rig rig;
+
+		must_start(&rig, scripted, request);
+		set_stat(scripted, (struct task_stat){ .id = ROOT, .own_ticks = 400 });
+		one_second(&rig);
+		if (has_gone)
+			scripted_file(scripted, NULL, "/proc/%d/stat", ROOT);
+		rig_step(&rig, has_gone ? NS_PER_S : 10 * NS_PER_MS);
+		assert_int_equal(cell_at(&rig, SYSTEM, METRIC_IPC).marks, MARK_PARTIAL);
+		rig_stop(&rig);
+	}
+}
+
+TEST(quick_samples_do_not_each_read_the_account)
+{
+	struct request request;
+	struct scripted *scripted = with_root(&request);
+	struct rig rig;
+	long opened;
+
+	must_run(&rig, scripted, request);
+	rig_step(&rig, NS_PER_MS);
+	opened = scripted->calls[CALL_OPEN_FILE];
+	for (int i = 0; i < 40; i++)
+		rig_step(&rig, NS_PER_MS);
+	assert_int_equal(scripted->calls[CALL_OPEN_FILE], opened);
+	rig_stop(&rig);
+}
+
+/* Of a second in which the counters ran for 100 ticks. */
+static double coverage_with_children(int user_ticks, int system_ticks, int faults)
+{
+	struct request request;
+	struct scripted *scripted = with_root(&request);
+	struct rig rig;
+	char text[256];
+	double coverage;
+
+	must_start(&rig, scripted, request);
+	snprintf(text, sizeof text,
+		 "%d (a) R 1 1 1 0 -1 0 0 %d 0 0 0 50 %d %d 20 0 1 0 9 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 17 0\n",
+		 ROOT, faults, user_ticks, system_ticks);
+	scripted_file(scripted, text, "/proc/%d/stat", ROOT);
+	one_second(&rig);
+	coverage = cell_at(&rig, SYSTEM, METRIC_CPU_SHARE).coverage;
+	rig_stop(&rig);
+	return coverage;
+}
+
+TEST(the_time_of_fork_and_exit_is_not_taken_for_missed_work)
+{
+	assert_near(coverage_with_children(0, 154, 3000), 1); /* large children */
+	assert_near(coverage_with_children(154, 0, 100000), 1); /* children too brief for a tick to fall in */
+}
+
+TEST(work_of_children_that_came_and_went_is_missed_work)
+{
+	assert_within(coverage_with_children(154, 0, 100), 0.5, 0.01);
+	assert_within(coverage_with_children(0, 454, 100), 0.2, 0.01);
+	assert_within(coverage_with_children(454, 0, 100000), 0.2, 0.01);
+}
+
+TEST(a_child_is_found_however_many_ids_follow_it)
+{
+	static const struct {
+		int child, newest;
+	} cases[] = {
+		{ .child = 101, .newest = 20000 },
+		{ .child = 32000, .newest = 50 }, /* just before a wrap */
+		{ .child = 32000, .newest = 9000 }, /* and a whole lap */
+	};
+
+	for (int i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct request request;
+		struct scripted *scripted = with_root(&request);
+		struct task_stat child = { .id = cases[i].child, .parent = ROOT };
+		struct rig rig;
+
+		must_start(&rig, scripted, request);
+		set_newest_id(scripted, cases[i].newest);
+		for (int second = 0; second < 9; second++) {
+			child.own_ticks += 100;
+			set_stat(scripted, child);
+			one_second(&rig);
+		}
+		scripted_file(scripted, NULL, "/proc/%d/stat", child.id);
+		set_stat(scripted, (struct task_stat){ .id = ROOT, .reaped_ticks = child.own_ticks });
+		one_second(&rig);
+		assert_measured(&rig, SYSTEM, METRIC_CPU_SHARE, 1);
+		rig_stop(&rig);
+	}
+}
+
+TEST(a_storm_of_ids_elsewhere_opens_few_files)
+{
+	struct request request;
+	struct scripted *scripted = with_root(&request);
+	struct rig rig;
+	long opened;
+
+	for (int pid = 1; pid < ROOT; pid++)
+		set_stat(scripted, (struct task_stat){ .id = pid });
+	must_run(&rig, scripted, request);
+	opened = scripted->calls[CALL_OPEN_FILE];
+	set_newest_id(scripted, 5000);
+	one_second(&rig);
+	assert_in_range(scripted->calls[CALL_OPEN_FILE] - opened, 1, 10);
+	rig_stop(&rig);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -172,6 +328,14 @@ int main(void)
 		cmocka_unit_test(counts_that_a_read_missed_arrive_with_the_next),
 		cmocka_unit_test(
 			time_that_the_kernel_charges_and_no_counter_saw_makes_figures_partial_or_missing),
+		cmocka_unit_test(a_slow_check_does_not_excuse_the_next_samples),
+		cmocka_unit_test(a_short_last_sample_is_checked),
+		cmocka_unit_test(a_last_sample_that_proves_nothing_keeps_the_mark),
+		cmocka_unit_test(quick_samples_do_not_each_read_the_account),
+		cmocka_unit_test(the_time_of_fork_and_exit_is_not_taken_for_missed_work),
+		cmocka_unit_test(work_of_children_that_came_and_went_is_missed_work),
+		cmocka_unit_test(a_child_is_found_however_many_ids_follow_it),
+		cmocka_unit_test(a_storm_of_ids_elsewhere_opens_few_files),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
