@@ -1,7 +1,7 @@
 #include "source/account.h"
 
-#include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/array.h"
 #include "model/snapshot.h"
@@ -18,12 +18,13 @@
  * An exit is system time, but a child in which no timer tick fell has all its time booked as user time. That
  * is 2.5 ms a child at worst on average. Nothing counts the children, but each has ten page faults or more.
  */
-#define MISBOOKED_NS_PER_FAULT (NS_PER_MS / 4)
+#define MISBOOKED_NS_PER_FAULT (0.25 * NS_PER_MS)
 
 /* The least that the members can have used between two checks. */
 struct charge {
 	int64_t own_ticks;
 	int64_t reaped_ticks, reaped_user_ticks, reaped_faults;
+	int64_t refunded_ticks; /* already taken off reaped_ticks */
 	bool root_has_gone; /* and has taken its account with it */
 };
 
@@ -106,9 +107,21 @@ static void charge_children(struct charge *charge, const struct task_stat *befor
 /* Its parent's account may now have all its time, of which we have had some already. */
 static void refund(struct charge *charge, const struct task_stat *ended)
 {
-	charge->reaped_ticks -= (int64_t)(ended->own_ticks + ended->reaped_ticks) + 2 * ROUNDING_TICKS;
+	int64_t ticks = (int64_t)(ended->own_ticks + ended->reaped_ticks);
+
+	charge->refunded_ticks += ticks;
+	charge->reaped_ticks -= ticks + 2 * ROUNDING_TICKS;
 	charge->reaped_user_ticks -=
 		(int64_t)(ended->own_user_ticks + ended->reaped_user_ticks) + ROUNDING_TICKS;
+}
+
+/* A child can be reaped after its parent has been read. Then its time shows there at the next check. */
+static void settle(struct account *account, struct charge *charge)
+{
+	int64_t missing_ticks = MAX(0, -charge->reaped_ticks);
+
+	charge->reaped_ticks -= account->owed_ticks;
+	account->owed_ticks = MIN(missing_ticks, charge->refunded_ticks);
 }
 
 /* Since the last call. The members that have ended are dropped. */
@@ -132,6 +145,7 @@ static struct charge take_charge(struct account *account)
 		account->members[kept++] = now;
 	}
 	account->n_members = kept;
+	settle(account, &charge);
 	return charge;
 }
 
@@ -139,12 +153,12 @@ static struct charge take_charge(struct account *account)
 static uint64_t unseen_ns_of(const struct charge *charge, uint64_t counted_ns)
 {
 	double own_ns = (double)charge->own_ticks * TICK_NS;
-	double reaped_ns = fmax(0, (double)charge->reaped_ticks * TICK_NS);
-	double reaped_work_ns = (double)charge->reaped_user_ticks * TICK_NS -
-				(double)charge->reaped_faults * MISBOOKED_NS_PER_FAULT;
-	double work_ns = own_ns + fmin(reaped_ns, fmax(0, reaped_work_ns));
+	double reaped_ns = MAX(0, (double)charge->reaped_ticks * TICK_NS);
+	double user_ns = MIN(reaped_ns, (double)charge->reaped_user_ticks * TICK_NS);
+	double misbooked_ns = (double)charge->reaped_faults * MISBOOKED_NS_PER_FAULT;
+	double work_ns = own_ns + MAX(0, user_ns - misbooked_ns);
 	double charged_ns = own_ns + reaped_ns;
-	double least_ns = fmax(work_ns * (1 - NOTABLE_SHARE), charged_ns * (1 - NOTABLE_SHARE_WITH_EXITS));
+	double least_ns = MAX(work_ns * (1 - NOTABLE_SHARE), charged_ns * (1 - NOTABLE_SHARE_WITH_EXITS));
 
 	return (double)counted_ns < least_ns ? (uint64_t)charged_ns - counted_ns : 0;
 }

@@ -25,6 +25,7 @@ struct account {
 	bool was_brief; /* the last sample */
 	int64_t sampled_ns, checked_ns; /* when the last sample and the last check were */
 	uint64_t counted_ns; /* since the last check */
+	int64_t owed_ticks; /* of members that had ended by the last check, and that no parent had yet */
 	double unseen_share; /* at the last check */
 	struct account_totals totals;
 };

@@ -302,6 +302,24 @@ TEST(a_child_is_found_however_many_ids_follow_it)
 	}
 }
 
+TEST(a_child_that_is_reaped_during_a_check_is_not_charged_twice)
+{
+	struct request request;
+	struct scripted *scripted = with_root(&request);
+	struct rig rig;
+
+	must_start(&rig, scripted, request);
+	add_process(scripted, 101, ROOT);
+	set_stat(scripted, (struct task_stat){ .id = 101, .parent = ROOT, .own_ticks = 900 });
+	rig_step(&rig, 9 * NS_PER_S);
+	scripted_file(scripted, NULL, "/proc/101/stat");
+	one_second(&rig);
+	set_stat(scripted, (struct task_stat){ .id = ROOT, .reaped_ticks = 900 });
+	one_second(&rig);
+	assert_measured(&rig, SYSTEM, METRIC_CPU_SHARE, 1);
+	rig_stop(&rig);
+}
+
 TEST(a_storm_of_ids_elsewhere_opens_few_files)
 {
 	struct request request;
@@ -335,6 +353,7 @@ int main(void)
 		cmocka_unit_test(the_time_of_fork_and_exit_is_not_taken_for_missed_work),
 		cmocka_unit_test(work_of_children_that_came_and_went_is_missed_work),
 		cmocka_unit_test(a_child_is_found_however_many_ids_follow_it),
+		cmocka_unit_test(a_child_that_is_reaped_during_a_check_is_not_charged_twice),
 		cmocka_unit_test(a_storm_of_ids_elsewhere_opens_few_files),
 	};
 
