@@ -16,6 +16,7 @@ struct pass {
 	int64_t elapsed_ns; /* since the last pass; 0 if too little to judge by */
 	uint64_t threads_ns; /* for which the target's threads were counted since the last pass */
 	int last_thread;
+	uint64_t last_thread_ns; /* its part of threads_ns */
 	bool any_quiet, any_failed;
 	struct idlist failed_cpus; /* valid if any_failed */
 };
@@ -112,18 +113,25 @@ static bool has_stopped(struct sampler *sampler, int group, const uint64_t *word
 	return !group_read(sampler, group, again) || again[WORD_ENABLED_NS] == words[WORD_ENABLED_NS];
 }
 
-/* All of a thread's groups are enabled for the time that it and its heirs have run, so the first one tells.
+/*
+ * Each of a thread's groups should be enabled for the time that it and its heirs have run. An heir can lack
+ * just one of them, so the least tells. A group that has just been switched on has had less time.
  */
 static void note_thread_time(struct sampler *sampler, int group, struct pass *pass)
 {
 	const uint64_t *words = words_of(sampler, pass->snapshot, group);
+	uint64_t enabled_ns = words[WORD_ENABLED_NS] - sampler->groups[group].enabled_ns;
 	int thread = sampler->plan->groups[group].thread;
 
 	group_keep(sampler, group, words);
-	if (thread == pass->last_thread)
-		return;
-	pass->last_thread = thread;
-	pass->threads_ns += words[WORD_ENABLED_NS] - sampler->groups[group].enabled_ns;
+	if (thread != pass->last_thread) {
+		pass->last_thread = thread;
+		pass->last_thread_ns = enabled_ns;
+		pass->threads_ns += enabled_ns;
+	} else if (enabled_ns < pass->last_thread_ns && !sampler->groups[group].fresh) {
+		pass->threads_ns -= pass->last_thread_ns - enabled_ns;
+		pass->last_thread_ns = enabled_ns;
+	}
 }
 
 static void read_counters(struct sampler *sampler, int group, struct pass *pass)
@@ -193,11 +201,25 @@ static void read_at_one_moment(struct sampler *sampler, struct pass *pass)
 	read_and_time(sampler, pass, &end);
 }
 
+/*
+ * A task that is born while a group is being switched on can inherit it switched off, and hands that on to
+ * its own heirs. A second switch reaches it.
+ */
+static void switch_on_latecomers(struct sampler *sampler)
+{
+	for (int group = 0; group < sampler->plan->n_groups; group++)
+		if (sampler->groups[group].fresh && sampler->groups[group].running &&
+		    sampler->plan->groups[group].cpu < 0)
+			sampler->host->switch_counter(sampler->host, sampler_leader(sampler, group), true);
+}
+
 void sampler_take(struct sampler *sampler, struct snapshot *snapshot)
 {
 	int64_t previous_ns = sampler->last_ns;
 	struct pass pass;
 
+	if (sampler->plan->target.kind == TARGET_PROCESS)
+		switch_on_latecomers(sampler);
 	sampler->host->now(sampler->host, &snapshot->clocks);
 	pass.snapshot = snapshot;
 	pass.elapsed_ns = snapshot->clocks.monotonic_ns - previous_ns;

@@ -320,6 +320,62 @@ TEST(a_child_that_is_reaped_during_a_check_is_not_charged_twice)
 	rig_stop(&rig);
 }
 
+static int (*plain_switch)(struct host *host, int handle, bool on);
+static int task_clock, switches_to_lose;
+
+static int open_noting_the_task_clock(struct host *host, struct perf_event_attr *attr, int pid, int cpu,
+				      int leader, unsigned long flags)
+{
+	int handle = plain_open(host, attr, pid, cpu, leader, flags);
+
+	if (pid == ROOT && attr->type == PERF_TYPE_SOFTWARE && attr->config == PERF_COUNT_SW_TASK_CLOCK)
+		task_clock = handle;
+	return handle;
+}
+
+/* As when the only busy thread is born during the switch. */
+static int switch_in_vain(struct host *host, int handle, bool on)
+{
+	if (handle != task_clock || switches_to_lose == 0)
+		return plain_switch(host, handle, on);
+	switches_to_lose--;
+	return 0;
+}
+
+static void run_losing_switches(struct rig *rig, int count)
+{
+	struct request request;
+	struct scripted *scripted = with_root(&request);
+
+	task_clock = -1;
+	switches_to_lose = count;
+	plain_open = scripted->host.open_counter;
+	plain_switch = scripted->host.switch_counter;
+	scripted->host.open_counter = open_noting_the_task_clock;
+	scripted->host.switch_counter = switch_in_vain;
+	must_start(rig, scripted, request);
+	set_stat(scripted, (struct task_stat){ .id = ROOT, .own_ticks = 100 });
+	one_second(rig);
+}
+
+TEST(a_thread_born_while_its_group_is_switched_on_is_counted)
+{
+	struct rig rig;
+
+	run_losing_switches(&rig, 1);
+	assert_measured(&rig, SYSTEM, METRIC_CPU_SHARE, 1);
+	rig_stop(&rig);
+}
+
+TEST(work_that_only_one_group_misses_is_missed_work)
+{
+	struct rig rig;
+
+	run_losing_switches(&rig, 1000);
+	assert_missing(&rig, SYSTEM, METRIC_CPU_SHARE, REASON_UNSEEN);
+	rig_stop(&rig);
+}
+
 TEST(a_storm_of_ids_elsewhere_opens_few_files)
 {
 	struct request request;
@@ -354,6 +410,8 @@ int main(void)
 		cmocka_unit_test(work_of_children_that_came_and_went_is_missed_work),
 		cmocka_unit_test(a_child_is_found_however_many_ids_follow_it),
 		cmocka_unit_test(a_child_that_is_reaped_during_a_check_is_not_charged_twice),
+		cmocka_unit_test(a_thread_born_while_its_group_is_switched_on_is_counted),
+		cmocka_unit_test(work_that_only_one_group_misses_is_missed_work),
 		cmocka_unit_test(a_storm_of_ids_elsewhere_opens_few_files),
 	};
 
