@@ -167,6 +167,7 @@ static void read_counters(struct sampler *sampler, int group, struct pass *pass)
 HOT static void read_groups(struct sampler *sampler, struct pass *pass)
 {
 	pass->last_thread = -1;
+	pass->last_thread_ns = 0;
 	for (int group = 0; group < sampler->plan->n_groups; group++) {
 		if (sampler->groups[group].running)
 			read_counters(sampler, group, pass);

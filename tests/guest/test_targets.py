@@ -11,6 +11,7 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parents[2]
 PCMTOP = Path(os.environ.get("BUILD", "build")).resolve() / "pcmtop"
 FORKER_STARTS, RELAY_STARTS = 12, 4
+FIGURES = "ipc", "l2_loss", "l3_loss", "l2_hit", "l3_hit", "retiring", "frontend", "bad_spec", "backend"
 
 PRELUDE = f"""
 cp {PCMTOP} $OUT/hard_target /run/bin; cp $TRUTH $OUT/truth; mkdir /run/logs; cd /run/logs
@@ -62,8 +63,8 @@ def boot(machine, job):
         program = Path(out, "hard_target")
         subprocess.run(["cc", "-O1", "-pthread", Path(__file__).with_name("hard_target.c"), "-o", program], check=True)
         script = f"{PRELUDE}{job}cp * $OUT"
-        subprocess.run([SOURCE / "tests/testbed/run", machine, "--out", out, "--timeout", "800", "--", "bash", "-c", script],
-                       check=True, timeout=900)
+        subprocess.run([SOURCE / "tests/testbed/run", machine, "--out", out, "--timeout", "800",
+                        "--", "bash", "-c", script], check=True, timeout=900)
         return {path.name: path.read_text() for path in Path(out).iterdir() if path != program}
 
 
@@ -126,11 +127,12 @@ class HiddenEvents(unittest.TestCase):
             files = boot(machine, EACH_TARGET)
             truth = json.loads(files["truth"])["cpus"][1]
             places = {name: samples(files, name)[-1]["system"] for name in ("pid", "cgroup", "attach")}
-            places["tasks"] = next(task for task in samples(files, "tasks")[0]["tasks"] if task["name"] == "hard_target")
+            tasks = samples(files, "tasks")[0]["tasks"]
+            places["tasks"] = next(task for task in tasks if task["name"] == "hard_target")
             for name, place in places.items():
                 self.assertFalse(is_marked(place, "ipc"))
                 self.assertEqual(place["l3_loss"] is None, machine == "cloud-arch")
-                for key in ("ipc", "l2_loss", "l3_loss", "l2_hit", "l3_hit", "retiring", "frontend", "bad_spec", "backend"):
+                for key in FIGURES:
                     if key in place and not is_marked(place, key):
                         self.assertAlmostEqual(place[key], truth[key], delta=0.02, msg=(machine, name, key))
 
