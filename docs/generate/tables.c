@@ -68,36 +68,57 @@ static const struct evidence {
 };
 /* clang-format on */
 
-static const struct recipe *find_in(const struct recipe *const *lists, int n_lists, enum metric_id id)
+struct found {
+	const struct recipe *recipe;
+	const struct event *const *events;
+};
+
+static void find_in(struct found *found, const struct recipe *const *lists, const struct event *const *events,
+		    enum metric_id id)
 {
-	for (int list = 0; list < n_lists; list++)
-		for (const struct recipe *recipe = lists[list]; recipe && recipe->metric; recipe++)
-			if (recipe->metric == id && !(recipe->flags & RECIPE_WITHOUT_L3))
-				return recipe;
-	return NULL;
+	for (int list = 0; list < RECIPE_LISTS; list++)
+		FOR_EACH_RECIPE(recipe, lists[list])
+			if (!found->recipe && recipe_metric(recipe) == id &&
+			    !(recipe->flags & RECIPE_WITHOUT_L3))
+				*found = (struct found){ .recipe = recipe, .events = events };
+}
+
+static void note_alias(void *context, const struct event *event)
+{
+	*(bool *)context |= event->kind != EVENT_RAW;
+}
+
+/* Whether it is there only if the kernel has a name for its events. */
+static bool needs_alias(const struct found *found)
+{
+	const struct recipe alone[] = { *found->recipe, END_OF_RECIPES };
+	const struct recipe *const lists[RECIPE_LISTS] = { alone };
+	bool any = false;
+
+	recipes_each_event(lists, found->events, note_alias, &any);
+	return any;
 }
 
 static void print_cell(const struct processor *row, const struct core_table *core, enum metric_id id)
 {
-	const struct recipe *recipe = find_in(core->recipes, RECIPE_LISTS, id);
+	bool may_lack = (row->vendor == VENDOR_ARM || !row->models) && id != METRIC_IPC;
+	struct found found = { 0 };
 
-	if (!recipe && row->vendor == VENDOR_AMD)
-		recipe = find_in((const struct recipe *const[]){ msr_recipes }, 1, id);
-	for (int i = 0; !recipe && i < PLATFORM_UNITS && row->platform->units[i]; i++)
-		recipe = find_in(row->platform->units[i]->recipes, UNIT_RECIPE_LISTS, id);
-	if (!recipe && id == METRIC_ACTIVE_GHZ) /* cycles over busy time */
+	find_in(&found, core->recipes, core->events, id);
+	if (row->vendor == VENDOR_AMD)
+		find_in(&found, msr_table.recipes, msr_table.events, id);
+	for (int i = 0; i < PLATFORM_UNITS && row->platform->units[i]; i++)
+		find_in(&found, row->platform->units[i]->recipes, row->platform->units[i]->events, id);
+	if (!found.recipe && id == METRIC_ACTIVE_GHZ) /* cycles over busy time */
 		printf(" E |");
-	else if (!recipe)
+	else if (!found.recipe)
 		printf(" - |");
-	else if (recipe->flags & RECIPE_BOTH_LOSSES)
+	else if (found.recipe->flags & RECIPE_BOTH_LOSSES)
 		printf(" S |");
 	else
-		printf(" %s%s%s |", recipe->flags & RECIPE_ESTIMATE ? "E" : "M",
-		       recipe->flags & RECIPE_WITHOUT_SMT ? "*" : "",
-		       (row->vendor == VENDOR_ARM || !row->models) &&
-				       recipe->terms[0].event->kind != EVENT_RAW && id != METRIC_IPC ?
-			       "?" :
-			       "");
+		printf(" %s%s%s |", found.recipe->flags & RECIPE_ESTIMATE ? "E" : "M",
+		       found.recipe->flags & RECIPE_WITHOUT_SMT ? "*" : "",
+		       may_lack && needs_alias(&found) ? "?" : "");
 }
 
 static void print_row(const struct processor *row, const char *part, const struct core_table *core,

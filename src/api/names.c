@@ -80,7 +80,8 @@ int names_request(struct host *host, const struct machine *machine, const char *
 {
 	if (!list || !list[strspn(list, SEPARATORS)])
 		list = "default";
-	while (*(list += strspn(list, SEPARATORS))) {
+	list += strspn(list, SEPARATORS);
+	while (*list) {
 		size_t length = word_length(list);
 		char word[EVENT_NAME_SIZE];
 
@@ -91,6 +92,7 @@ int names_request(struct host *host, const struct machine *machine, const char *
 		if (want_word(host, machine, word, request, error))
 			return -1;
 		list += length;
+		list += strspn(list, SEPARATORS);
 	}
 	return 0;
 }
@@ -104,11 +106,11 @@ enum metric_id names_find(const struct plan *plan, const char *name, struct pcmt
 	TEXT_COPY(copy, name);
 	name = text_trim(copy);
 	found = metric_find(name);
-	for (int id = n_built_in_metrics; !found && id < plan->n_metrics; id++)
-		if (strcasecmp(name, plan_metric(plan, id)->key) == 0)
-			found = id;
 	if (found)
 		return found;
+	for (int id = n_built_in_metrics; id < plan->n_metrics; id++)
+		if (strcasecmp(name, plan_metric(plan, id)->key) == 0)
+			return id;
 	suggestions = nearest_keys(name);
 	for (int id = n_built_in_metrics; id < plan->n_metrics; id++)
 		suggestions_offer(&suggestions, plan_metric(plan, id)->key);
@@ -120,8 +122,12 @@ const char *pcmtop_metric(const struct pcmtop *handle, int index)
 {
 	if (!handle)
 		return NULL;
-	FOR_EACH_METRIC(id, handle->plan)
-		if (plan_has(handle->plan, id) && index-- == 0)
+	FOR_EACH_METRIC(id, handle->plan) {
+		if (!plan_has(handle->plan, id))
+			continue;
+		if (index == 0)
 			return plan_metric(handle->plan, id)->key;
+		index--;
+	}
 	return NULL;
 }

@@ -189,7 +189,7 @@ static void add_drivers(struct buffer *drivers, const struct diagnosis *diagnosi
 		const char *driver =
 			energy_driver && strcmp(unit->pmu, "power") == 0 ? energy_driver : unit->driver;
 
-		if (diagnosis->missing[unit->recipes[0]->metric] == REASON_NO_DRIVER &&
+		if (diagnosis->missing[recipe_metric(unit->recipes[0])] == REASON_NO_DRIVER &&
 		    !strstr(buffer_string(drivers), driver))
 			buffer_printf(drivers, " %s", driver);
 	}

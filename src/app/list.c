@@ -60,24 +60,23 @@ static bool is_new(struct listing *listing, const char *name)
 
 static void print_events(const struct shape *shape, const struct formula *formula)
 {
-	unsigned printed = 1U << SLOT_SECONDS;
+	const char *lead = "    Events";
 
-	for (const struct operand *operand = formula->operands;
-	     operand < formula->operands + formula->n_operands; operand++) {
-		const struct counted_event *event = &shape->events[operand->slot % GROUP_EVENT_LIMIT];
+	if (!source_types[shape->source].is_perf)
+		return;
+	for (int slot = 0; slot < shape->n_events; slot++) {
+		const struct counted_event *event = &shape->events[slot];
 		char filter[32] = "";
 
-		if (printed >> operand->slot & 1 || shape->source != SOURCE_COUNTERS)
-			continue;
-		if (text_starts_with(event->name, "msr/")) /* it is another PMU's, and its name says all */
+		/* An msr event is another PMU's, and its name says all. */
+		if (!(formula->uses & BIT(slot)) || text_starts_with(event->name, "msr/"))
 			continue;
 		if (event->config[1])
 			snprintf(filter, sizeof filter, ",config1=%#llx",
 				 (unsigned long long)event->config[1]);
-		prose_print(INDENT, printed == 1U << SLOT_SECONDS ? "    Events" : "",
-			    "%s = %s/config=%#llx%s/", event->name, shape->pmu,
+		prose_print(INDENT, lead, "%s = %s/config=%#llx%s/", event->name, shape->pmu,
 			    (unsigned long long)event->config[0], filter);
-		printed |= 1U << operand->slot;
+		lead = "";
 	}
 }
 
@@ -231,7 +230,9 @@ int report_list(struct host *host, const struct machine *machine, const struct o
 					"libpfm4's events, for -e" :
 					"libpfm4's events, for -e (-list=NAME shows an event's unit masks)");
 	/* libpfm looks at the processor that it runs on, so it knows nothing of a saved tree. */
-	if (!options->sysroot && (result = libpfm_load(error)) == 0)
+	if (!options->sysroot)
+		result = libpfm_load(error);
+	if (!options->sysroot && result == 0)
 		libpfm_each_event(list_libpfm_event, &listing);
 	if (!listing.matches && result == 0)
 		result = error_set(error, ERROR_USAGE, "-list: no metric or event matches '%s'",

@@ -65,9 +65,12 @@ int options_parse_show(struct options *options, const char *keys, struct pcmtop_
 	if (!TEXT_COPY(copy, keys))
 		return error_set(error, ERROR_USAGE, "-show: the list is longer than %zu characters",
 				 sizeof copy - 1);
-	for (char *key; (key = strsep(&rest, ", \t\r\n"));)
+	while (rest) {
+		const char *key = strsep(&rest, ", \t\r\n");
+
 		if (*key && show_metric(options, key, error))
 			return -1;
+	}
 	return options->choices.show[0] ? 0 :
 					  error_set(error, ERROR_USAGE, "-show: '%s' names no metric", keys);
 }

@@ -18,7 +18,9 @@ void prose_print(int indent, const char *lead, const char *format, ...)
 	vsnprintf(text, sizeof text, format, arguments);
 	va_end(arguments);
 	text_make_printable(text);
-	for (char *word; (word = strsep(&rest, " "));) {
+	while (rest) {
+		const char *word = strsep(&rest, " ");
+
 		if (column >= indent && column + 1 + (int)strlen(word) > WIDTH)
 			column = printf("\n%*s", indent - 1, "") - 1;
 		column += printf(" %s", word);

@@ -107,7 +107,6 @@ static void on_input(evutil_socket_t descriptor, short what, void *context)
 {
 	struct screen *screen = context;
 	struct session *session = screen->session;
-	int key;
 
 	if (terminal_input_ended()) {
 		if (!terminal_has_hung_up(screen->terminal) && !isatty(STDIN_FILENO))
@@ -116,7 +115,11 @@ static void on_input(evutil_socket_t descriptor, short what, void *context)
 		quit(screen);
 		return;
 	}
-	for (int i = 0; i < KEYS_AT_ONCE && !screen->ui->quit && (key = terminal_key()) != PRESS_NONE; i++) {
+	for (int i = 0; i < KEYS_AT_ONCE; i++) {
+		int key = screen->ui->quit ? PRESS_NONE : terminal_key();
+
+		if (key == PRESS_NONE)
+			break;
 		if (key == PRESS_REDRAW)
 			on_resize(descriptor, what, screen);
 		else

@@ -67,9 +67,10 @@ static double run_work(const struct bench *bench, enum work work)
 		workload_chase(bench->memory, CHASE_STEPS);
 		return CHASE_STEPS;
 	}
-	do
+	do {
 		workload_copy(bench->memory + half, bench->memory, half);
-	while ((copied += (double)half) < COPIED_BYTES);
+		copied += (double)half;
+	} while (copied < COPIED_BYTES);
 	return copied;
 }
 

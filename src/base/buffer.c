@@ -50,7 +50,7 @@ void buffer_text(struct buffer *buffer, const char *text)
 
 void buffer_repeat(struct buffer *buffer, char character, int count)
 {
-	while (count-- > 0)
+	for (int i = 0; i < count; i++)
 		buffer_char(buffer, character);
 }
 
@@ -58,7 +58,7 @@ void buffer_printf(struct buffer *buffer, const char *format, ...)
 {
 	size_t wanted = 128;
 
-	for (char *end; (end = buffer_room(buffer, wanted));) {
+	for (char *end = buffer_room(buffer, wanted); end; end = buffer_room(buffer, wanted)) {
 		size_t room = buffer->capacity - buffer->length;
 		va_list arguments;
 		int length;
@@ -132,9 +132,10 @@ HOT char *number_significant(char *to, double value, int digits, int least_decim
 		return put_digits(to, 0, least_decimals);
 	/* The binary exponent gives the decimals, or one or two too few. The 0.05 is what rounds up. */
 	decimals = digits - 2 - decimal_exponent_of_bit((int)(bits >> 52) - 1023);
-	decimals = decimals < least_decimals ? least_decimals :
-		   decimals > MOST_DECIMALS  ? MOST_DECIMALS :
-					       decimals;
+	if (decimals > MOST_DECIMALS)
+		decimals = MOST_DECIMALS;
+	if (decimals < least_decimals)
+		decimals = least_decimals;
 	while (decimals < MOST_DECIMALS && size * powers_of_ten[decimals] < powers_of_ten[digits - 1] - 0.05)
 		decimals++;
 	return number_fixed(to, value, decimals);

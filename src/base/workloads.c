@@ -37,7 +37,7 @@ void workload_link(void *memory, size_t lines)
 
 void workload_chase(void *memory, size_t steps)
 {
-	while (steps--)
+	for (; steps; steps--)
 		memory = *(void *volatile *)memory;
 }
 

@@ -91,7 +91,9 @@ static void add_boxes(struct catalog *catalog, struct offer *offer, const struct
 {
 	enum boxes which = numbering->unit->boxes;
 
-	for (int box = numbering->first_box; offer->n_candidates && box < catalog->machine->n_pmus; box++)
+	if (!offer->n_candidates)
+		return;
+	for (int box = numbering->first_box; box < catalog->machine->n_pmus; box++)
 		if (box_number(catalog, numbering->unit, box) >= 0 &&
 		    which != (box == numbering->first_box ? BOXES_REST : BOXES_FIRST))
 			add_box(catalog, offer, numbering, box);
@@ -142,9 +144,11 @@ static void offer_unit(struct catalog *catalog, const struct uncore_unit *unit)
 	enum reason obstacle = obstacle_of(catalog, &numbering);
 	struct offer *offer;
 
-	for (int list = 0; obstacle && list < UNIT_RECIPE_LISTS; list++)
-		catalog_lacks(catalog, unit->recipes[list], obstacle);
-	offer = obstacle ? NULL : catalog_add_offer(catalog, SOURCE_COUNTERS, unit->pmu, unit->scope);
+	if (obstacle) {
+		catalog_lacks(catalog, unit->recipes, obstacle);
+		return;
+	}
+	offer = catalog_add_offer(catalog, SOURCE_COUNTERS, unit->pmu, unit->scope);
 	if (!offer)
 		return;
 	if (unit->boxes == BOXES_REST)
@@ -155,9 +159,8 @@ static void offer_unit(struct catalog *catalog, const struct uncore_unit *unit)
 	if (unit->fabric_channels)
 		offer->places_per_site = unit->fabric_channels;
 	for (int channel = 0; channel < offer->places_per_site; channel++)
-		for (int list = 0; list < UNIT_RECIPE_LISTS; list++)
-			offer_recipes(catalog, offer, catalog->machine->pmus[numbering.first_box].name,
-				      unit->recipes[list], channel);
+		offer_recipes(catalog, offer, catalog->machine->pmus[numbering.first_box].name, unit->events,
+			      unit->recipes, channel);
 	if (unit->boxes != BOXES_ONE && !unit->fabric_channels)
 		offer_named_events(catalog, offer);
 	add_boxes(catalog, offer, &numbering);
@@ -172,8 +175,8 @@ void offer_uncore(struct catalog *catalog, const struct platform *platform)
 static bool is_offered(const struct catalog *catalog, const struct named_event *named)
 {
 	FOR_EACH_IN(offer, catalog->offers, catalog->n_offers)
-		for (int i = 0; strcmp(offer->pmu, named->pmu) == 0 && i < offer->n_candidates; i++)
-			if (offer->candidates[i].formula.metric == named->column)
+		FOR_EACH_IN(candidate, offer->candidates, offer->n_candidates)
+			if (candidate->formula.metric == named->column && strcmp(offer->pmu, named->pmu) == 0)
 				return true;
 	return false;
 }

@@ -1,11 +1,12 @@
 /* Turns recipes and users' events into an offer's candidates, with this machine's encodings and clocks. */
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/array.h"
 #include "base/text.h"
 #include "discover/catalog.h"
-#include "model/recipe_text.h"
+#include "discover/formula_text.h"
 #include "pmu/core.h"
 #include "pmu/processor.h"
 
@@ -17,7 +18,10 @@ struct resolver {
 	struct catalog *catalog;
 	struct offer *offer;
 	const char *box;
+	const struct event *const *events;
 	int channel;
+	uint64_t used; /* the offer's events that the present recipe needs */
+	enum reason lack; /* why the last name could not be resolved */
 };
 
 static bool same_event(const struct counted_event *a, const struct counted_event *b)
@@ -120,9 +124,12 @@ static int resolve_alone(const struct resolver *resolver, const struct event *ev
 /* A leader is resolved first, so it has the lower slot and is opened first. */
 static int resolve_event(const struct resolver *resolver, const struct event *event)
 {
-	int leader = event->leader ? resolve_alone(resolver, event->leader, 0) : 0;
+	int leader;
 
-	return leader < 0 ? -1 : resolve_alone(resolver, event, event->leader ? BIT(leader) : 0);
+	if (!event->leader)
+		return resolve_alone(resolver, event, 0);
+	leader = resolve_alone(resolver, event_find(resolver->events, event->leader), 0);
+	return leader < 0 ? -1 : resolve_alone(resolver, event, BIT(leader));
 }
 
 /* Without a table, a core event that the kernel has no name for may well exist. */
@@ -131,47 +138,79 @@ static enum reason why_unresolved(const struct resolver *resolver)
 	const struct machine *machine = resolver->catalog->machine;
 	int kind = resolver->offer->kind;
 
+	if (resolver->offer->n_events == OFFER_EVENT_LIMIT)
+		return REASON_TOO_FEW_COUNTERS;
 	if (machine->is_virtual)
 		return REASON_HYPERVISOR;
 	return kind >= 0 && !processor_find(machine, kind)->models ? REASON_UNKNOWN_MODEL : REASON_NO_EVENT;
 }
 
-static enum reason resolve_term(const struct resolver *resolver, const struct term *term,
-				struct candidate *candidate)
+static enum reason number_or(double number, enum reason lack, struct expression *meaning)
+{
+	expression_of_number(meaning, number);
+	return number == 0 ? lack : REASON_NONE;
+}
+
+static enum reason rate_or(double per_second, enum reason lack, struct expression *meaning)
+{
+	expression_of_value(meaning, OFFER_SLOT_SECONDS, per_second);
+	return per_second == 0 ? lack : REASON_NONE;
+}
+
+/* The names that recipe.h says are always known. */
+static enum reason resolve_fact(const struct resolver *resolver, const char *name, struct expression *meaning)
 {
 	const struct machine *machine = resolver->catalog->machine;
-	const struct event *event = term->event;
-	double factor = term->factor * (term->per_slot ? resolver->offer->width : 1);
-	int slot = OFFER_SLOT_SECONDS;
 
-	if (event->kind == EVENT_NOMINAL_CYCLES && (factor *= machine->nominal_hz) == 0)
-		return REASON_NO_NOMINAL_CLOCK;
-	if (event->kind == EVENT_PEAK_BYTES && (factor *= machine->memory_mts * 1e6 * BUS_BYTES) == 0)
-		return REASON_NO_MEMORY_SPEED;
-	if (term->per_miss && machine->nominal_hz == 0)
-		return REASON_NO_NOMINAL_CLOCK;
-	if (term->per_miss)
-		factor *= machine->nominal_hz / NS_PER_S;
-	if (event->in_ticks && machine->reference_hz == 0)
-		return REASON_NO_NOMINAL_CLOCK;
-	if (event->in_ticks)
-		factor /= machine->reference_hz;
-	if (event->kind < EVENT_SECONDS && factor != 0) {
-		slot = resolve_event(resolver, event);
-		if (slot < 0)
-			return why_unresolved(resolver);
-		if (event->kind == EVENT_SCALED_ALIAS)
-			factor *= resolver->offer->events[slot].scale;
-		candidate->events |= BIT(slot) | resolver->offer->events[slot].leader;
-	}
-	if (factor == 0) /* an alias without its scale, or a core of unknown width */
+	if (strcmp(name, "seconds") == 0)
+		return rate_or(1, REASON_NONE, meaning);
+	if (strcmp(name, "width") == 0)
+		return number_or(resolver->offer->width, REASON_NO_EVENT, meaning);
+	if (strcmp(name, "nominal_hz") == 0)
+		return number_or(machine->nominal_hz, REASON_NO_NOMINAL_CLOCK, meaning);
+	if (strcmp(name, "nominal_cycles") == 0)
+		return rate_or(machine->nominal_hz, REASON_NO_NOMINAL_CLOCK, meaning);
+	if (strcmp(name, "peak_bytes") == 0)
+		return rate_or(machine->memory_mts * 1e6 * BUS_BYTES, REASON_NO_MEMORY_SPEED, meaning);
+	if (strcmp(name, "timed_miss_cycles") != 0)
 		return REASON_NO_EVENT;
-	candidate->formula.operands[candidate->formula.n_operands++] =
-		(struct operand){ .part = (uint8_t)term->part,
-				  .slot = (uint8_t)slot,
-				  .per_miss = term->per_miss,
-				  .factor = factor };
+	expression_of_value(meaning, OFFER_SLOT_MISS_CYCLES, 1);
 	return REASON_NONE;
+}
+
+static enum reason resolve_count(struct resolver *resolver, const struct event *event,
+				 struct expression *meaning)
+{
+	double reference_hz = resolver->catalog->machine->reference_hz;
+	double factor = 1;
+	int slot;
+
+	if (event->in_ticks && reference_hz == 0)
+		return REASON_NO_NOMINAL_CLOCK;
+	slot = resolve_event(resolver, event);
+	if (slot < 0)
+		return why_unresolved(resolver);
+	if (event->in_ticks)
+		factor /= reference_hz;
+	if (event->kind == EVENT_SCALED_ALIAS)
+		factor *= resolver->offer->events[slot].scale;
+	if (factor == 0) /* an alias without its scale */
+		return REASON_NO_EVENT;
+	resolver->used |= BIT(slot) | resolver->offer->events[slot].leader;
+	expression_of_value(meaning, slot, factor);
+	return REASON_NONE;
+}
+
+static int look_up(void *context, const char *name, struct expression *meaning, struct pcmtop_error *error)
+{
+	struct resolver *resolver = context;
+	const struct event *event = event_find(resolver->events, name);
+
+	if (event && event->formula)
+		return expression_parse(meaning, event->formula, look_up, resolver, error);
+	resolver->lack =
+		event ? resolve_count(resolver, event, meaning) : resolve_fact(resolver, name, meaning);
+	return resolver->lack ? error_set(error, ENODEV, "%s cannot be had", name) : 0;
 }
 
 static bool suits_machine(const struct catalog *catalog, unsigned flags)
@@ -179,8 +218,8 @@ static bool suits_machine(const struct catalog *catalog, unsigned flags)
 	const struct machine *machine = catalog->machine;
 	bool has_l3 = false;
 
-	for (int cpu = 0; !has_l3 && cpu < machine->count[SCOPE_CPU]; cpu++)
-		has_l3 = machine->cpus[cpu].online && !machine->cpus[cpu].lacks_l3;
+	for (int cpu = 0; cpu < machine->count[SCOPE_CPU]; cpu++)
+		has_l3 |= machine->cpus[cpu].online && !machine->cpus[cpu].lacks_l3;
 	if (flags & (machine->is_virtual ? RECIPE_ON_METAL : RECIPE_IN_GUEST))
 		return false;
 	if (flags & RECIPE_ONE_NODE && machine->count[SCOPE_NODE] > machine->count[SCOPE_SOCKET])
@@ -191,63 +230,80 @@ static bool suits_machine(const struct catalog *catalog, unsigned flags)
 
 static void add_candidate(struct catalog *catalog, struct offer *offer, const struct candidate *candidate)
 {
-	struct candidate *added = ARRAY_APPEND(offer->candidates, offer->n_candidates);
+	struct candidate *added;
 
+	if (offer->n_candidates == CANDIDATE_LIMIT) {
+		catalog->absent[candidate->formula.metric] = REASON_TOO_FEW_COUNTERS;
+		return;
+	}
+	added = ARRAY_APPEND(offer->candidates, offer->n_candidates);
 	catalog->failed |= !added;
 	if (added)
 		*added = *candidate;
 }
 
-static enum reason resolve_recipe(const struct resolver *resolver, const struct recipe *recipe,
+static enum reason resolve_recipe(struct resolver *resolver, const struct recipe *recipe,
 				  struct candidate *candidate)
 {
-	enum target_kind target = resolver->catalog->request->target.kind;
-	enum reason reason = REASON_NONE;
+	const char *texts[SIDE_COUNT] = { recipe->numerator, recipe->denominator };
+	bool has_target = resolver->catalog->request->target.kind != TARGET_MACHINE;
+	struct pcmtop_error unused;
 
-	/* These count the sibling's work too, or stand for the whole machine's memory. */
-	if (target != TARGET_MACHINE && resolver->offer->per_cpu &&
-	    (recipe->flags & RECIPE_CORE_ONLY || recipe->metric == METRIC_TOTAL_BYTES))
+	/* One that is for whole cores counts the sibling's work too. */
+	if (has_target && recipe->flags & (RECIPE_CORE_ONLY | RECIPE_MACHINE_ONLY))
 		return REASON_NOT_PER_TASK;
-	for (const struct term *term = recipe->terms; !reason && term < recipe->terms + RECIPE_TERMS; term++)
-		if (term->event && term->factor != 0)
-			reason = resolve_term(resolver, term, candidate);
-	return reason;
+	resolver->used = 0;
+	resolver->lack = REASON_NONE;
+	for (enum side side = 0; side < SIDE_COUNT; side++)
+		if (texts[side] && expression_parse(&candidate->formula.sides[side], texts[side], look_up,
+						    resolver, &unused))
+			return resolver->lack ? resolver->lack : REASON_NO_EVENT;
+	candidate->events = resolver->used;
+	return REASON_NONE;
+}
+
+static void offer_recipe(struct resolver *resolver, const struct recipe *recipe, enum metric_id id)
+{
+	struct candidate candidate = {
+		.formula = { .metric = id,
+			     .flags = recipe->flags & ~RECIPE_PASSING_CONDITIONS,
+			     .place_step = resolver->channel },
+	};
+	enum reason reason = resolve_recipe(resolver, recipe, &candidate);
+	struct buffer text = { 0 };
+
+	if (reason) {
+		resolver->catalog->absent[id] = (uint8_t)reason;
+		return;
+	}
+	formula_text(&text, recipe, resolver->events, resolver->offer->width);
+	TEXT_COPY(candidate.formula.text, buffer_string(&text));
+	TEXT_COPY(candidate.formula.caveat, recipe->caveat ? recipe->caveat : "");
+	buffer_free(&text);
+	add_candidate(resolver->catalog, resolver->offer, &candidate);
 }
 
 void offer_recipes(struct catalog *catalog, struct offer *offer, const char *box,
-		   const struct recipe *recipes, int channel)
+		   const struct event *const events[EVENT_LISTS],
+		   const struct recipe *const recipes[RECIPE_LISTS], int channel)
 {
-	const struct resolver resolver = { catalog, offer, box, channel };
-	struct buffer text = { 0 };
+	struct resolver resolver = {
+		.catalog = catalog, .offer = offer, .box = box, .events = events, .channel = channel
+	};
 
-	for (const struct recipe *recipe = recipes; recipe && recipe->metric; recipe++) {
-		struct candidate candidate = {
-			.formula = { .metric = recipe->metric,
-				     .flags = recipe->flags & ~RECIPE_PASSING_CONDITIONS,
-				     .place_step = channel },
-		};
-		enum reason reason;
+	for (int list = 0; list < RECIPE_LISTS; list++)
+		FOR_EACH_RECIPE(recipe, recipes[list]) {
+			enum metric_id id = recipe_metric(recipe);
 
-		if (!catalog->want[recipe->metric] || !suits_machine(catalog, recipe->flags))
-			continue;
-		reason = resolve_recipe(&resolver, recipe, &candidate);
-		if (reason) {
-			catalog->absent[recipe->metric] = (uint8_t)reason;
-			continue;
+			if (catalog->want[id] && suits_machine(catalog, recipe->flags))
+				offer_recipe(&resolver, recipe, id);
 		}
-		text.length = 0;
-		recipe_text(&text, recipe, offer->width);
-		TEXT_COPY(candidate.formula.text, buffer_string(&text));
-		TEXT_COPY(candidate.formula.caveat, recipe->caveat ? recipe->caveat : "");
-		add_candidate(catalog, offer, &candidate);
-	}
-	buffer_free(&text);
 }
 
 /* Which counters an Intel event may use is not known here, but the first four take nearly all. */
 static void constrain_named(struct catalog *catalog, struct offer *offer, struct offer_event *event)
 {
-	const struct resolver resolver = { catalog, offer, offer->pmu, 0 };
+	struct resolver resolver = { .catalog = catalog, .offer = offer, .box = offer->pmu };
 	uint64_t config = event->counted.config[0];
 	int slots;
 
@@ -258,7 +314,8 @@ static void constrain_named(struct catalog *catalog, struct offer *offer, struct
 	if (event->counted.type != TYPE_OF_PMU || (config & ~0x700ULL) != 0x8000)
 		return;
 	/* A share in the metrics register */
-	slots = resolve_event(&resolver, &intel_slots);
+	resolver.events = processor_core_table(catalog->machine, offer->kind)->events;
+	slots = resolve_event(&resolver, event_find(resolver.events, "slots"));
 	event->counters = FIXED_COUNTER(16 + (config >> 8 & 7));
 	event->leader = slots < 0 ? 0 : BIT(slots);
 }
@@ -270,7 +327,7 @@ void offer_named_events(struct catalog *catalog, struct offer *offer)
 	for (int i = 0; i < request->n_named; i++) {
 		const struct named_event *named = &request->named[i];
 		struct offer_event event = { .counted = named->event, .rare = true };
-		struct candidate candidate = { .formula = { .metric = named->column, .n_operands = 1 } };
+		struct candidate candidate = { .formula = { .metric = named->column } };
 		int slot;
 
 		if (strcmp(named->pmu, offer->pmu) != 0)
@@ -282,8 +339,7 @@ void offer_named_events(struct catalog *catalog, struct offer *offer)
 			continue;
 		}
 		candidate.events = BIT(slot) | offer->events[slot].leader;
-		candidate.formula.operands[0] =
-			(struct operand){ .part = PART_TOP, .slot = (uint8_t)slot, .factor = named->scale };
+		expression_of_value(&candidate.formula.sides[SIDE_NUMERATOR], slot, named->scale);
 		snprintf(candidate.formula.text, sizeof candidate.formula.text, "%s / seconds",
 			 named->event.name);
 		add_candidate(catalog, offer, &candidate);

@@ -37,14 +37,19 @@ void catalog_add_site(struct catalog *catalog, struct offer *offer, struct site 
 		*added = site;
 }
 
-void catalog_lacks(struct catalog *catalog, const struct recipe *recipes, enum reason reason)
+void catalog_lacks(struct catalog *catalog, const struct recipe *const recipes[RECIPE_LISTS],
+		   enum reason reason)
 {
 	bool pmu_is_missing = reason == REASON_NO_DRIVER || reason == REASON_HYPERVISOR;
 
-	/* What a PMU that exists has said is nearer the truth. */
-	for (const struct recipe *recipe = recipes; recipe && recipe->metric; recipe++)
-		if (!pmu_is_missing || !catalog->absent[recipe->metric])
-			catalog->absent[recipe->metric] = (uint8_t)reason;
+	for (int list = 0; list < RECIPE_LISTS; list++)
+		FOR_EACH_RECIPE(recipe, recipes[list]) {
+			enum metric_id id = recipe_metric(recipe);
+
+			/* What a PMU that exists has said is nearer the truth. */
+			if (!pmu_is_missing || !catalog->absent[id])
+				catalog->absent[id] = (uint8_t)reason;
+		}
 }
 
 struct offer *catalog_add_cpu_offer(struct catalog *catalog, enum source source, const char *pmu, int kind)
@@ -76,12 +81,12 @@ static enum reason core_obstacle(const struct catalog *catalog, int kind)
 	return catalog->counts_nothing ? REASON_SILENT : REASON_NONE;
 }
 
-static uint64_t events_of(const struct offer *offer, enum part part)
+/* The event that is one side of IPC, as a set. */
+static uint64_t ipc_event(const struct offer *offer, enum side side)
 {
-	FOR_EACH_IN(ipc, offer->candidates, offer->n_candidates)
-		for (int i = 0; ipc->formula.metric == METRIC_IPC && i < ipc->formula.n_operands; i++)
-			if (ipc->formula.operands[i].part == part)
-				return BIT(ipc->formula.operands[i].slot);
+	FOR_EACH_IN(candidate, offer->candidates, offer->n_candidates)
+		if (candidate->formula.metric == METRIC_IPC)
+			return BIT(candidate->formula.sides[side].steps[0].slot);
 	return 0;
 }
 
@@ -101,13 +106,16 @@ static void offer_core(struct catalog *catalog, int kind, int tier)
 	const struct machine *machine = catalog->machine;
 	const struct core_table *table = processor_core_table(machine, kind);
 	const char *pmu = machine->kinds[kind].pmu;
+	const struct event *cycles = event_find(table->events, "cycles");
 	enum reason obstacle = core_obstacle(catalog, kind);
 	uint8_t ipc_want = catalog->want[METRIC_IPC];
 	struct offer *offer;
 
-	for (int list = 0; obstacle && list < RECIPE_LISTS; list++)
-		catalog_lacks(catalog, table->recipes[list], obstacle);
-	offer = obstacle ? NULL : catalog_add_cpu_offer(catalog, SOURCE_COUNTERS, pmu, kind);
+	if (obstacle) {
+		catalog_lacks(catalog, table->recipes, obstacle);
+		return;
+	}
+	offer = catalog_add_cpu_offer(catalog, SOURCE_COUNTERS, pmu, kind);
 	if (!offer)
 		return;
 	offer->tier = tier;
@@ -119,7 +127,7 @@ static void offer_core(struct catalog *catalog, int kind, int tier)
 			       table->width :
 			       (int)host_read_number(catalog->host, 0, PMU_FOLDER "/%s/caps/slots", pmu);
 	if (machine->watchdog)
-		offer->watchdog = table->cycles->counters ? table->cycles->counters : GENERAL_COUNTERS;
+		offer->watchdog = cycles->counters ? cycles->counters : GENERAL_COUNTERS;
 	if (catalog->issue_width < offer->width)
 		catalog->issue_width = offer->width;
 	/* Arm's firmware decides what some events count, and may leave them at zero. */
@@ -127,28 +135,27 @@ static void offer_core(struct catalog *catalog, int kind, int tier)
 	offer->uses_twins = table->needs_every_counter && can_use_twins(catalog);
 	/* IPC's recipe names the witnesses, whether or not it is wanted. */
 	catalog->want[METRIC_IPC] = WANT_YES;
-	for (int list = 0; list < RECIPE_LISTS; list++)
-		offer_recipes(catalog, offer, pmu, table->recipes[list], 0);
+	offer_recipes(catalog, offer, pmu, table->events, table->recipes, 0);
 	if (machine->is_virtual)
-		for (int list = 0; list < RECIPE_LISTS; list++)
-			offer_recipes(catalog, offer, pmu, table->guest_recipes[list], 0);
+		offer_recipes(catalog, offer, pmu, table->events, table->guest_recipes, 0);
 	catalog->want[METRIC_IPC] = ipc_want;
-	offer->witnesses[0] = events_of(offer, PART_BOTTOM);
-	offer->witnesses[1] = events_of(offer, PART_TOP);
+	offer->witnesses[0] = ipc_event(offer, SIDE_DENOMINATOR);
+	offer->witnesses[1] = ipc_event(offer, SIDE_NUMERATOR);
 	offer_named_events(catalog, offer);
 }
 
-void offer_on_each_cpu(struct catalog *catalog, const char *pmu, const struct recipe *recipes)
+void offer_on_each_cpu(struct catalog *catalog, const char *pmu, const struct core_table *table)
 {
 	struct offer *offer;
 
 	if (catalog->access.target_errno)
 		return;
 	offer = catalog_add_cpu_offer(catalog, SOURCE_COUNTERS, pmu, -1);
-	if (offer) {
-		offer_recipes(catalog, offer, pmu, recipes, 0);
-		offer_named_events(catalog, offer);
-	}
+	if (!offer)
+		return;
+	if (table)
+		offer_recipes(catalog, offer, pmu, table->events, table->recipes, 0);
+	offer_named_events(catalog, offer);
 }
 
 static void offer_msr(struct catalog *catalog)
@@ -158,22 +165,26 @@ static void offer_msr(struct catalog *catalog)
 	/* It refuses every exclude bit. Its lack of an alias says less than the core PMU's own reason. */
 	memcpy(absent, catalog->absent, sizeof absent);
 	if (pmu_exists(catalog->machine, "msr") && !catalog->access.user_only)
-		offer_on_each_cpu(catalog, "msr", msr_recipes);
+		offer_on_each_cpu(catalog, "msr", &msr_table);
 	memcpy(catalog->absent, absent, sizeof absent);
 }
 
 static void offer_scheduler(struct catalog *catalog)
 {
-	static const struct event busy = RAW("busy ticks", 0), all = RAW("all ticks", 1);
+	static const struct event ticks[] = { RAW("busy", "busy ticks", 0), RAW("all", "all ticks", 1),
+					      END_OF_EVENTS };
 	static const struct recipe recipes[] = {
-		RECIPE(METRIC_UTIL, 0, "The scheduler's account in /proc/stat, in steps of 10 ms.",
-		       TOP(&busy, 1), BOTTOM(&all, 1)),
+		{ .metric = "util",
+		  .numerator = "busy",
+		  .denominator = "all",
+		  .caveat = "The scheduler's account in /proc/stat, in steps of 10 ms." },
 		END_OF_RECIPES,
 	};
+	static const struct core_table table = { .events = { ticks }, .recipes = { recipes } };
 	struct offer *offer = catalog_add_cpu_offer(catalog, SOURCE_SCHEDULER, "scheduler", -1);
 
 	if (offer)
-		offer_recipes(catalog, offer, NULL, recipes, 0);
+		offer_recipes(catalog, offer, NULL, table.events, table.recipes, 0);
 }
 
 static void offer_cpus(struct catalog *catalog)
@@ -195,7 +206,7 @@ static void offer_cpus(struct catalog *catalog)
 		offer_scheduler(catalog);
 	} else {
 		offer_on_each_cpu(catalog, "software",
-				  target == TARGET_CGROUP ? cgroup_clock_recipes : task_clock_recipes);
+				  target == TARGET_CGROUP ? &cgroup_clock_table : &task_clock_table);
 	}
 }
 

@@ -5,6 +5,7 @@
 #include "discover/sensor_map.h"
 #include "discover/sysfs_pmu.h"
 #include "model/catalog.h"
+#include "pmu/core.h"
 #include "uncore/uncore.h"
 
 /* Fills in a catalog whose first four members are set. Free it whatever the result; it can then be built
@@ -23,13 +24,16 @@ void catalog_add_site(struct catalog *catalog, struct offer *offer, struct site 
 
 /* Adds the wanted recipes that the PMU `box` has the events for. `channel` moves fabric events along. */
 void offer_recipes(struct catalog *catalog, struct offer *offer, const char *box,
-		   const struct recipe *recipes, int channel);
+		   const struct event *const events[EVENT_LISTS],
+		   const struct recipe *const recipes[RECIPE_LISTS], int channel);
 void offer_named_events(struct catalog *catalog, struct offer *offer);
 
 /* Notes why a PMU's recipes cannot be had. */
-void catalog_lacks(struct catalog *catalog, const struct recipe *recipes, enum reason reason);
+void catalog_lacks(struct catalog *catalog, const struct recipe *const recipes[RECIPE_LISTS],
+		   enum reason reason);
 
-void offer_on_each_cpu(struct catalog *catalog, const char *pmu, const struct recipe *recipes);
+/* With a NULL table it has only the user's events. */
+void offer_on_each_cpu(struct catalog *catalog, const char *pmu, const struct core_table *table);
 void offer_uncore(struct catalog *catalog, const struct platform *platform);
 void offer_other_pmus(struct catalog *catalog);
 void offer_powercap(struct catalog *catalog);

@@ -52,10 +52,10 @@ int event_name_parse(struct event_name *name, const char *text, struct pcmtop_er
 	rest = table_end ? table_end + 2 : name->storage;
 	strsep(&rest, ":.");
 	name->event = text_trim(name->storage);
-	for (char *part; (part = strsep(&rest, ":."));) {
+	while (rest) {
+		char *part = text_trim(strsep(&rest, ":."));
 		bool is_modifier;
 
-		part = text_trim(part);
 		is_modifier = strchr(part, '=') || strlen(part) == 1 || strcasecmp(part, "uk") == 0 ||
 			      strcasecmp(part, "ku") == 0;
 		if (!*part || strchr(part, ','))
@@ -203,16 +203,25 @@ int event_name_from_libpfm(const struct event_name *name, struct libpfm_event *e
 	return combine(name, event->name, singles, &event->counted, error);
 }
 
-void core_table_each_event(const struct core_table *table,
-			   void (*visit)(void *context, const struct event *event), void *context)
+struct nameable_search {
+	event_visitor *visit;
+	void *context;
+};
+
+/* A name with a space in it is a description of several of the vendor's. */
+static void visit_if_nameable(void *context, const struct event *event)
 {
-	for (int list = 0; list < RECIPE_LISTS; list++)
-		for (const struct recipe *recipe = table->recipes[list]; recipe && recipe->metric; recipe++)
-			for (const struct term *term = recipe->terms; term < recipe->terms + RECIPE_TERMS;
-			     term++)
-				if (term->event && term->event->kind == EVENT_RAW &&
-				    !strchr(term->event->name, ' '))
-					visit(context, term->event);
+	const struct nameable_search *search = context;
+
+	if (event->kind == EVENT_RAW && !strchr(event->name, ' '))
+		search->visit(search->context, event);
+}
+
+void core_table_each_event(const struct core_table *table, event_visitor *visit, void *context)
+{
+	struct nameable_search search = { .visit = visit, .context = context };
+
+	recipes_each_event(table->recipes, table->events, visit_if_nameable, &search);
 }
 
 struct table_search {

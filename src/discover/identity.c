@@ -18,7 +18,7 @@ static bool has_word(const char *words, const char *word)
 {
 	size_t length = strlen(word);
 
-	for (const char *at = words; (at = strstr(at, word)); at += length)
+	for (const char *at = strstr(words, word); at; at = strstr(at + length, word))
 		if ((at == words || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
 			return true;
 	return false;
@@ -63,7 +63,9 @@ static void read_cpuinfo(struct host *host, struct machine *machine)
 	char text[8192], *rest = text;
 
 	host_read_text(host, text, sizeof text, "/proc/cpuinfo");
-	for (char *line; (line = strsep(&rest, "\n")) && *line;) {
+	/* An empty line ends the first CPU's fields. */
+	while (rest && *rest != '\n') {
+		char *line = strsep(&rest, "\n");
 		char *name = strsep(&line, ":");
 
 		if (line)

@@ -57,8 +57,8 @@ static void label_kind(struct core_kind *kind)
 	else if (kind->midr)
 		snprintf(kind->label, sizeof kind->label, "Arm %02x:%03x", kind->midr >> 24,
 			 kind->midr >> 4 & 0xfff);
-	for (int i = 0; kind->midr >> 24 == 0x41 && i < ARRAY_SIZE(arm_parts); i++)
-		if (arm_parts[i].part == (kind->midr >> 4 & 0xfff))
+	for (int i = 0; i < ARRAY_SIZE(arm_parts); i++)
+		if (kind->midr >> 24 == 0x41 && arm_parts[i].part == (kind->midr >> 4 & 0xfff))
 			TEXT_COPY(kind->label, arm_parts[i].label);
 }
 

@@ -26,15 +26,31 @@ static struct {
 
 #define BIND(name) (pfm.name = (__typeof__(pfm.name))dlsym(library, "pfm_" #name))
 
+static bool bind_all(void *library)
+{
+	BIND(initialize);
+	BIND(strerror);
+	BIND(get_pmu_info);
+	BIND(get_event_next);
+	BIND(find_event);
+	BIND(get_event_info);
+	BIND(get_event_attr_info);
+	BIND(get_os_event_encoding);
+	return pfm.initialize && pfm.strerror && pfm.get_pmu_info && pfm.get_event_next && pfm.find_event &&
+	       pfm.get_event_info && pfm.get_event_attr_info && pfm.get_os_event_encoding;
+}
+
 static void load(void)
 {
 	void *library = dlopen(LIBRARY, RTLD_NOW | RTLD_LOCAL);
 	int result;
 
-	if (!library || !BIND(initialize) || !BIND(strerror) || !BIND(get_pmu_info) ||
-	    !BIND(get_event_next) || !BIND(find_event) || !BIND(get_event_info) ||
-	    !BIND(get_event_attr_info) || !BIND(get_os_event_encoding)) {
+	if (!library) {
 		TEXT_COPY(pfm.trouble, dlerror());
+		return;
+	}
+	if (!bind_all(library)) {
+		TEXT_COPY(pfm.trouble, LIBRARY " lacks a function that pcmtop calls");
 		return;
 	}
 	result = pfm.initialize();

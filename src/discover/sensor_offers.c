@@ -3,15 +3,18 @@
 
 #include "discover/catalog.h"
 
+/* clang-format off */
+static const struct event readings[] = {
+	RAW("reading", "temperature input", 0), RAW("limit", "critical temperature", 1), END_OF_EVENTS,
+};
+static const struct recipe temperature[] = { { .metric = "celsius", .numerator = "reading" }, END_OF_RECIPES };
+static const struct recipe headroom[] = { { .metric = "headroom_celsius", .numerator = "limit - reading" }, END_OF_RECIPES };
+/* clang-format on */
+
 static void offer_sensors_of(struct catalog *catalog, enum scope scope)
 {
-	static const struct event reading = RAW("temperature input", 0),
-				  limit = RAW("critical temperature", 1);
-	static const struct recipe temperature[] = { PLAIN(METRIC_CELSIUS, TOP(&reading, 1)),
-						     END_OF_RECIPES };
-	static const struct recipe headroom[] = { PLAIN(METRIC_HEADROOM, TOP(&limit, 1), TOP(&reading, -1)),
-						  END_OF_RECIPES };
 	struct offer *offer = catalog_add_offer(catalog, SOURCE_SENSOR, "sensors", scope);
+	struct core_table table = { .events = { readings }, .recipes = { temperature } };
 	bool limits_known = true;
 
 	if (!offer)
@@ -32,8 +35,10 @@ static void offer_sensors_of(struct catalog *catalog, enum scope scope)
 						.box = entry->sensor.address,
 						.place = catalog->machine->cpus[entry->cpu].in[scope] });
 	}
-	offer_recipes(catalog, offer, NULL, offer->n_sites ? temperature : NULL, 0);
-	offer_recipes(catalog, offer, NULL, offer->n_sites && limits_known ? headroom : NULL, 0);
+	if (limits_known)
+		table.recipes[1] = headroom;
+	if (offer->n_sites)
+		offer_recipes(catalog, offer, NULL, table.events, table.recipes, 0);
 }
 
 void offer_sensors(struct catalog *catalog)

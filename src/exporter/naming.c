@@ -42,7 +42,7 @@ double naming_scale(const struct plan *plan, enum metric_id id, enum side side)
 	const struct shape *shape = plan_find(plan, id, NULL, NULL);
 	double scale = unit_types[plan_metric(plan, id)->unit].series_scale;
 
-	if (shape && shape->source == SOURCE_SCHEDULER)
+	if (shape && source_types[shape->source].in_ticks)
 		return 1.0 / (double)sysconf(_SC_CLK_TCK);
 	return side == SIDE_NUMERATOR && scale ? scale : 1;
 }

@@ -234,7 +234,9 @@ static int client_limit(int newest_descriptor)
 
 	getrlimit(RLIMIT_NOFILE, &limit);
 	half = (limit.rlim_cur - (rlim_t)newest_descriptor) / 2;
-	return half > MOST_CLIENTS ? MOST_CLIENTS : half < LEAST_CLIENTS ? LEAST_CLIENTS : (int)half;
+	if (half > MOST_CLIENTS)
+		return MOST_CLIENTS;
+	return half < LEAST_CLIENTS ? LEAST_CLIENTS : (int)half;
 }
 
 static int explain_bind(const struct address *address, int code, struct pcmtop_error *error)

@@ -1,6 +1,9 @@
-/* From two readings of each group to the tallies of its place. */
+/*
+ * From two readings of each group to the tallies of its place. A group's counts are subtracted, and scaled up
+ * by the share of the interval for which the kernel let it run. Each of its formulas then adds a numerator
+ * and a denominator to a tally. A group that cannot be believed adds a missing part instead, with the reason.
+ */
 #include "frame/state.h"
-#include "model/formula.h"
 
 /*
  * Far above any real rate: 500 W is 2,000 energy units a nanosecond. Cores and channels stay far lower, and
@@ -19,6 +22,8 @@
 #define ENOUGH_WORK 10000000
 
 #define FEW_TICKS_S 0.09 /* the scheduler counts in steps of 10 ms */
+
+#define MOST_SUM 1e100
 
 #define NEARLY_WHOLE 0.999
 #define NEARLY_WHOLE_FOR_THREADS 0.99 /* a thread's groups are read at different moments */
@@ -71,7 +76,7 @@ static struct interval interval_of(const struct frame *frame, int index, const s
 	uint64_t enabled = interval.after[WORD_ENABLED_NS] - interval.before[WORD_ENABLED_NS];
 	uint64_t running = interval.after[WORD_RUNNING_NS] - interval.before[WORD_RUNNING_NS];
 
-	if (interval.shape->source == SOURCE_SENSOR) {
+	if (source_types[interval.shape->source].is_reading) {
 		interval.fault = header_status(interval.after[WORD_HEADER]);
 		return interval;
 	}
@@ -104,22 +109,11 @@ static bool has_moved(const struct interval *interval, int slot)
 	return interval->after[WORD_VALUES + slot] != interval->before[WORD_VALUES + slot];
 }
 
-static bool adds_to_numerator(const struct operand *operand)
-{
-	return operand->part == PART_TOP && operand->slot != SLOT_SECONDS && operand->factor > 0;
-}
-
 static bool has_ever_counted(const struct interval *interval, const struct formula *formula)
 {
-	for (int i = 0; i < formula->n_operands; i++) {
-		const struct operand *operand = &formula->operands[i];
-		/* A formula with PLUS may take its first part away from that. */
-		bool adds = adds_to_numerator(operand) ||
-			    (operand->part == PART_PLUS && operand->slot != SLOT_SECONDS);
-
-		if (adds && interval->after[WORD_VALUES + operand->slot])
+	for (int slot = 0; slot < interval->shape->n_events; slot++)
+		if (formula->adds & BIT(slot) && interval->after[WORD_VALUES + slot])
 			return true;
-	}
 	return false;
 }
 
@@ -134,11 +128,10 @@ static bool has_stopped(const struct frame *frame, const struct interval *interv
 		return false;
 	if (!of_part && formula->metric != METRIC_L3_LOSS)
 		return false;
-	for (int i = 0; i < formula->n_operands; i++) {
-		const struct operand *operand = &formula->operands[i];
+	for (unsigned terms = formula->terms; terms; terms &= terms - 1) {
+		int slot = __builtin_ctz(terms);
 
-		if (operand->part == PART_TOP && operand->slot != SLOT_SECONDS &&
-		    interval->after[WORD_VALUES + operand->slot] && !has_moved(interval, operand->slot))
+		if (interval->after[WORD_VALUES + slot] && !has_moved(interval, slot))
 			return true;
 	}
 	return false;
@@ -166,17 +159,13 @@ static bool is_silent(const struct frame *frame, const struct interval *interval
 	return work > ENOUGH_WORK;
 }
 
-static bool may_be_hidden(const struct frame *frame, const struct interval *interval,
-			  const struct formula *formula)
+/* Only a recording that has been tampered with can give such sums. They would overflow in the outputs. */
+static bool is_absurd(struct pair pair)
 {
-	int never_counted = frame->never_counted[interval->group->shape];
+	double denominator = fabs(pair.denominator);
 
-	if (!never_counted)
-		return false;
-	for (int i = 0; i < formula->n_operands; i++)
-		if (never_counted >> formula->operands[i].slot & 1)
-			return true;
-	return false;
+	return !(fabs(pair.numerator) + denominator < MOST_SUM) ||
+	       (denominator > 0 && denominator < 1 / MOST_SUM);
 }
 
 static void add_formula(struct frame *frame, const struct interval *interval, const struct formula *formula,
@@ -185,7 +174,11 @@ static void add_formula(struct frame *frame, const struct interval *interval, co
 	struct tally *tally = frame_tally_of(frame, interval->group, formula);
 	struct pair pair = formula_apply(formula, values);
 
-	if (may_be_hidden(frame, interval, formula)) {
+	if (is_absurd(pair)) {
+		tally_lack(tally, REASON_IMPLAUSIBLE);
+		return;
+	}
+	if (frame->never_counted[interval->group->shape] & formula->uses) {
 		tally_lack(tally, REASON_HIDDEN);
 		return;
 	}
@@ -231,10 +224,10 @@ static bool stays_away(const struct frame *frame, const struct interval *interva
 	       header_status(interval->after[WORD_HEADER]) == REASON_OFFLINE;
 }
 
-/* Counts that their own clock cannot vouch for. */
+/* Marks counts as estimates where their clock is too coarse, or has not run, to say how much was counted. */
 static void weigh_evidence(const struct frame *frame, struct interval *interval, bool of_cgroup)
 {
-	if (interval->shape->source == SOURCE_SCHEDULER && frame->sheet.seconds < FEW_TICKS_S) {
+	if (source_types[interval->shape->source].in_ticks && frame->sheet.seconds < FEW_TICKS_S) {
 		interval->marks = MARK_ESTIMATED;
 		interval->fault =
 			has_moved(interval, interval->shape->n_events - 1) ? REASON_NONE : REASON_TOO_SHORT;
@@ -243,6 +236,18 @@ static void weigh_evidence(const struct frame *frame, struct interval *interval,
 		 * show. */
 		interval->marks = MARK_ESTIMATED;
 	}
+}
+
+/* How much of `span_ns` a group on a CPU has run for. One that has just been started has missed some. */
+static uint32_t counted_on_cpu(const struct interval *interval, double span_ns)
+{
+	if (!(span_ns > 0))
+		return WHOLE;
+	if (header_status(interval->before[WORD_HEADER]) == REASON_STANDBY)
+		return counted_of(interval->running_ns / span_ns, NEARLY_WHOLE);
+	if (interval->running_ns < interval->enabled_ns)
+		return counted_of(interval->running_ns / interval->enabled_ns, NEARLY_WHOLE);
+	return WHOLE;
 }
 
 /* A group on a CPU has its own clock, so its counts are brought to the frame's interval by that. */
@@ -255,19 +260,14 @@ static void add_cpu_group(struct frame *frame, struct interval *interval)
 	double span_ns = plan_is_always_enabled(frame->plan, shape) ? frame->sheet.seconds * NS_PER_S :
 								      interval->enabled_ns;
 	double values[FORMULA_VALUES];
-	bool just_started = header_status(interval->before[WORD_HEADER]) == REASON_STANDBY;
 	uint32_t counted = WHOLE;
 
-	if (!interval->fault && shape->source != SOURCE_SENSOR) {
+	if (!interval->fault && !source_types[shape->source].is_reading) {
 		weigh_evidence(frame, interval, of_cgroup);
 		if (interval->running_ns == 0 && span_ns > 0)
 			interval->fault = REASON_TAKEN;
-		else if (just_started || interval->running_ns < interval->enabled_ns)
-			counted = span_ns > 0 ?
-					  counted_of(interval->running_ns /
-							     (just_started ? span_ns : interval->enabled_ns),
-						     NEARLY_WHOLE) :
-					  WHOLE;
+		else
+			counted = counted_on_cpu(interval, span_ns);
 		scaled_counts(frame, interval, interval->running_ns > 0 ? span_ns / interval->running_ns : 1,
 			      frame->sheet.seconds, values);
 	}
@@ -278,7 +278,7 @@ static void add_cpu_group(struct frame *frame, struct interval *interval)
 			frame_tally_of(frame, interval->group, formula)->reason = REASON_OFFLINE;
 		else if (interval->fault)
 			tally_lack(frame_tally_of(frame, interval->group, formula), interval->fault);
-		else if (shape->source == SOURCE_SENSOR)
+		else if (source_types[shape->source].is_reading)
 			add_sensor(frame, interval, formula);
 		else
 			add_formula(frame, interval, formula, values, counted);
@@ -310,14 +310,16 @@ static void add_thread_formula(struct frame *frame, const struct interval *inter
 	/* Shares of the time are shares of the whole machine's. */
 	double seconds = frame->sheet.seconds * frame->n_online / frame->n_threads / time->groups;
 
-	if (interval->fault || coverage == 0) {
+	if (interval->fault) {
+		tally_lack(frame_tally_of(frame, interval->group, formula), interval->fault);
+		return;
+	}
+	if (coverage == 0) {
 		bool on_other_type =
 			interval->shape->kind >= 0 && time->groups < frame->machine->count[SCOPE_KIND];
 
-		tally_lack(frame_tally_of(frame, interval->group, formula), interval->fault ?
-										    interval->fault :
-									    on_other_type ? REASON_NO_EVENT :
-											    REASON_TAKEN);
+		tally_lack(frame_tally_of(frame, interval->group, formula),
+			   on_other_type ? REASON_NO_EVENT : REASON_TAKEN);
 		return;
 	}
 	scaled_counts(frame, interval, counted == WHOLE ? 1 : 1 / coverage, seconds, values);

@@ -1,4 +1,5 @@
-/* Everything that touches the measured system goes through a host, so that tests can script one. */
+/* The measured system: its files, counters, rings, sensors, users and clocks. Tests put a scripted one in its
+ * place. */
 #ifndef PCMTOP_HOST_HOST_H
 #define PCMTOP_HOST_HOST_H
 
@@ -6,6 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/stat.h>
 #include <sys/types.h>
 
 #include "base/clock.h"
@@ -27,6 +29,14 @@ struct host {
 			    unsigned long flags);
 	ssize_t (*read_counter)(struct host *host, int handle, void *bytes, size_t size);
 	int (*switch_counter)(struct host *host, int handle, bool on);
+	/* The ring of a sampling event: a page, and then the data. */
+	int (*map_ring)(struct host *host, int handle, size_t size, void **memory);
+	void (*unmap_ring)(struct host *host, void *memory, size_t size);
+	/* Has a stopped sampling event write one record, into the ring of another. */
+	int (*sample_once)(struct host *host, int handle, int ring_handle);
+	int (*stat_file)(struct host *host, const char *path, struct stat *status);
+	/* False if the user has no name. */
+	bool (*find_user)(struct host *host, uid_t uid, char *name, size_t size);
 	void (*close)(struct host *host, int handle);
 	void (*list_sensors)(struct host *host, host_sensor_visitor *visit, void *context);
 	void (*now)(struct host *host, struct clocks *clocks);

@@ -2,13 +2,16 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "host/host.h"
 #include "host/sensors.h"
 
@@ -101,12 +104,40 @@ static void close_handle(struct host *host, int handle)
 		close(handle);
 }
 
-static int64_t read_clock(clockid_t clock)
+static int map_ring(struct host *host, int handle, size_t size, void **memory)
 {
-	struct timespec time;
+	(void)host;
+	*memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, handle, 0);
+	return *memory == MAP_FAILED ? -errno : 0;
+}
 
-	clock_gettime(clock, &time);
-	return time.tv_sec * NS_PER_S + time.tv_nsec;
+static void unmap_ring(struct host *host, void *memory, size_t size)
+{
+	(void)host;
+	munmap(memory, size);
+}
+
+static int sample_once(struct host *host, int handle, int ring_handle)
+{
+	(void)host;
+	if (ioctl(handle, PERF_EVENT_IOC_SET_OUTPUT, ring_handle) != 0)
+		return -errno;
+	return (int)result_or_errno(ioctl(handle, PERF_EVENT_IOC_REFRESH, 1));
+}
+
+static int stat_file(struct host *host, const char *path, struct stat *status)
+{
+	return (int)result_or_errno(fstatat(linux_of(host)->root, path + strspn(path, "/"), status, 0));
+}
+
+static bool find_user(struct host *host, uid_t uid, char *name, size_t size)
+{
+	const struct passwd *entry = getpwuid(uid);
+
+	(void)host;
+	if (entry)
+		text_copy(name, size, entry->pw_name);
+	return entry;
 }
 
 static void now(struct host *host, struct clocks *clocks)
@@ -115,9 +146,9 @@ static void now(struct host *host, struct clocks *clocks)
 	time_t seconds;
 	struct tm local;
 
-	clocks->monotonic_ns = read_clock(CLOCK_MONOTONIC);
-	clocks->boottime_ns = read_clock(CLOCK_BOOTTIME);
-	clocks->realtime_ns = read_clock(CLOCK_REALTIME);
+	clocks->monotonic_ns = clock_now_ns(CLOCK_MONOTONIC);
+	clocks->boottime_ns = clock_now_ns(CLOCK_BOOTTIME);
+	clocks->realtime_ns = clock_now_ns(CLOCK_REALTIME);
 	seconds = (time_t)(clocks->realtime_ns / NS_PER_S);
 	if (seconds / 60 != self->offset_minute && localtime_r(&seconds, &local)) {
 		self->offset_minute = seconds / 60;
@@ -175,6 +206,11 @@ struct host *host_open(const char *sysroot, struct pcmtop_error *error)
 		.open_counter = sysroot ? open_no_counter : open_counter,
 		.read_counter = read_counter,
 		.switch_counter = switch_counter,
+		.map_ring = map_ring,
+		.unmap_ring = unmap_ring,
+		.sample_once = sample_once,
+		.stat_file = stat_file,
+		.find_user = find_user,
 		.close = close_handle,
 		.list_sensors = sysroot ? list_no_sensors : host_list_sensors,
 		.now = now,

@@ -33,19 +33,27 @@ static bool describe(struct host *host, const sensors_chip_name *chip, const sen
 	return true;
 }
 
+static void visit_chip(struct host *host, const sensors_chip_name *chip, host_sensor_visitor *visit,
+		       void *context)
+{
+	struct sensor sensor;
+	int next = 0;
+
+	for (const sensors_feature *feature = sensors_get_features(chip, &next); feature;
+	     feature = sensors_get_features(chip, &next))
+		if (describe(host, chip, feature, &sensor))
+			visit(context, &sensor);
+}
+
 static void visit_chips(struct host *host, host_sensor_visitor *visit, void *context)
 {
-	const sensors_chip_name *chip;
-	const sensors_feature *feature;
-	struct sensor sensor;
+	int next = 0;
 
-	for (int next_chip = 0; (chip = sensors_get_detected_chips(NULL, &next_chip));) {
+	for (const sensors_chip_name *chip = sensors_get_detected_chips(NULL, &next); chip;
+	     chip = sensors_get_detected_chips(NULL, &next)) {
 		/* Other chips sit on slow buses, and say nothing of the processor. */
-		if (strcmp(chip->prefix, "coretemp") != 0 && strcmp(chip->prefix, "k10temp") != 0)
-			continue;
-		for (int next = 0; (feature = sensors_get_features(chip, &next));)
-			if (describe(host, chip, feature, &sensor))
-				visit(context, &sensor);
+		if (strcmp(chip->prefix, "coretemp") == 0 || strcmp(chip->prefix, "k10temp") == 0)
+			visit_chip(host, chip, visit, context);
 	}
 }
 

@@ -6,7 +6,9 @@
 #include "model/plan.h"
 
 #define OFFER_EVENT_LIMIT 64 /* so that a set of them is one word */
+#define CANDIDATE_LIMIT 256 /* of one offer */
 #define OFFER_SLOT_SECONDS OFFER_EVENT_LIMIT
+#define OFFER_SLOT_MISS_CYCLES (OFFER_EVENT_LIMIT + 1)
 
 struct offer_event {
 	struct counted_event counted;
@@ -16,7 +18,7 @@ struct offer_event {
 	bool rare; /* a trial cannot show that it is hidden */
 };
 
-/* One way to get a metric. The slots of its operands are the offer's events. */
+/* One way to get a metric. The slots in its formula are the offer's events. */
 struct candidate {
 	struct formula formula;
 	uint64_t events;

@@ -2,6 +2,9 @@ libcore_la_SOURCES += \
 	src/model/average.c src/model/average.h \
 	src/model/catalog.h \
 	src/model/cell.h \
+	src/model/expression.c src/model/expression.h \
+	src/model/expression_parse.c \
+	src/model/formula.c src/model/formula.h \
 	src/model/machine.c src/model/machine.h \
 	src/model/metric.c src/model/metric.h \
 	src/model/metric_table.c \
@@ -9,7 +12,6 @@ libcore_la_SOURCES += \
 	src/model/plan.c src/model/plan.h \
 	src/model/reason.c src/model/reason.h \
 	src/model/recipe.c src/model/recipe.h \
-	src/model/recipe_text.c src/model/recipe_text.h \
 	src/model/request.c src/model/request.h \
 	src/model/scope.c src/model/scope.h \
 	src/model/sheet.c src/model/sheet.h \

@@ -7,6 +7,13 @@
 #include "base/text.h"
 #include "model/snapshot.h"
 
+const struct source_type source_types[SOURCE_COUNT] = {
+	[SOURCE_COUNTERS] = { .key = "counters", .is_perf = true },
+	[SOURCE_SCHEDULER] = { .key = "scheduler", .in_ticks = true },
+	[SOURCE_SENSOR] = { .key = "sensor", .is_reading = true },
+	[SOURCE_POWERCAP] = { .key = "powercap" },
+};
+
 struct kept_text {
 	struct kept_text *next;
 	char text[];

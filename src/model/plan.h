@@ -6,39 +6,29 @@
 #define PCMTOP_MODEL_PLAN_H
 
 #include "base/array.h"
+#include "model/formula.h"
 #include "model/place.h"
 #include "model/reason.h"
 #include "model/recipe.h"
 #include "model/request.h"
 
-#define GROUP_EVENT_LIMIT 16
-#define SLOT_SECONDS GROUP_EVENT_LIMIT /* not an event, but the length of the interval */
-#define SLOT_MISS_CYCLES (SLOT_SECONDS + 1) /* the measured latency of a miss; 0 if there is none */
-
-struct operand {
-	uint8_t part; /* enum part */
-	uint8_t slot; /* the event's position in its group */
-	bool per_miss; /* the factor is an assumed latency, and SLOT_MISS_CYCLES replaces it */
-	double factor;
-};
-
-/* A recipe, made concrete for one group. */
-struct formula {
-	enum metric_id metric;
-	unsigned flags; /* enum recipe_flag */
-	int place_step; /* added to the group's place, where one box counts several channels */
-	int n_operands;
-	struct operand operands[RECIPE_TERMS];
-	char text[512]; /* in the vendor's event names */
-	char caveat[128];
-};
-
 enum source {
 	SOURCE_COUNTERS,
 	SOURCE_SCHEDULER, /* busy and total ticks from /proc/stat */
-	SOURCE_SENSOR, /* a reading and its limit, not a count: formulas take the later snapshot's values */
+	SOURCE_SENSOR, /* a temperature and its limit */
 	SOURCE_POWERCAP, /* microjoules from sysfs, which the sampler turns into a count that does not wrap */
+	SOURCE_COUNT
 };
+
+/* What those who never read a source need to know of its numbers. */
+struct source_type {
+	const char *key; /* in recordings */
+	bool is_perf; /* its events have codes, and are opened with perf_event_open */
+	bool is_reading; /* no count, but thousandths of a unit: formulas take the later snapshot's values */
+	bool in_ticks; /* it counts the scheduler's ticks, which are too coarse for a short interval */
+};
+
+extern const struct source_type source_types[SOURCE_COUNT];
 
 /* What all the groups with the same events have in common. */
 struct shape {

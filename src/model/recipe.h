@@ -1,9 +1,15 @@
 /*
- * A recipe gives one metric on one PMU. Its events share a group, and their differences make five sums:
+ * A recipe gives one metric on one PMU, as two expressions over the events of one group. Totals add the
+ * numerators and the denominators, and only then divide.
  *
- *   numerator = TOP x (TIMES / OVER) + PLUS        denominator = BOTTOM
+ * A name in an expression is the id of an event or of a definition in the PMU's table, so one recipe serves
+ * every processor that has such events. These names are always known:
  *
- * Most recipes have only TOP and BOTTOM; rates have only TOP.
+ *   seconds            the length of the interval
+ *   width              the core's issue slots a cycle
+ *   nominal_hz         the nominal clock rate; nominal_cycles is that times the seconds
+ *   peak_bytes         what a 64-bit channel could have carried in the interval
+ *   timed_miss_cycles  the measured latency of an L3 miss, or 0
  */
 #ifndef PCMTOP_MODEL_RECIPE_H
 #define PCMTOP_MODEL_RECIPE_H
@@ -13,7 +19,8 @@
 
 #include "model/metric.h"
 
-#define RECIPE_TERMS 10
+#define EVENT_LISTS 6
+#define RECIPE_LISTS 10
 
 /* Counters, as bits. The general ones are the low 32. */
 #define GENERAL_COUNTERS 0xffffffffULL
@@ -24,43 +31,23 @@ enum event_kind {
 	EVENT_RAW,
 	EVENT_ALIAS, /* the kernel's encoding, under `name`; unavailable if sysfs lacks it */
 	EVENT_SCALED_ALIAS, /* the same, and recipes see the bytes or joules that its scale gives */
-	/* No counter, but a quantity that grows with the time counted: */
-	EVENT_SECONDS,
-	EVENT_NOMINAL_CYCLES,
-	EVENT_PEAK_BYTES, /* what one 64-bit channel could have carried */
 };
 
 struct event {
+	const char *id; /* in recipes */
+	const char *formula; /* unless NULL, this is no event, but a definition of the id */
 	const char *name; /* the vendor's */
 	uint64_t config, config1;
 	uint64_t counters; /* those it may use; 0 means any general one */
 	enum event_kind kind;
 	bool in_ticks; /* it counts at the reference clock; recipes see seconds */
 	bool rare; /* a few milliseconds of work need not cause it */
-	const struct event *leader; /* must lead its group */
+	const char *leader; /* the id of the event that must lead its group */
 	const char *msr_twin; /* the msr PMU's alias for the same count, which takes no counter */
-};
-
-enum part {
-	PART_TOP,
-	PART_BOTTOM,
-	PART_TIMES,
-	PART_OVER,
-	PART_PLUS,
-	PART_COUNT
-};
-
-struct term {
-	enum part part;
-	const struct event *event; /* NULL terms are passed over */
-	double factor;
-	bool per_slot; /* multiplied by the core's issue width too */
-	bool per_miss; /* the factor is a miss's latency in ns, until a measured one takes its place */
 };
 
 enum recipe_flag {
 	RECIPE_ESTIMATE = 1 << 0,
-	RECIPE_CAPPED = 1 << 1, /* TIMES / OVER is at most 1 */
 	RECIPE_CORE_ONLY = 1 << 2, /* only the sum over SMT siblings means anything */
 	RECIPE_IF_USED = 1 << 3, /* a box that has never counted stays out of the totals */
 	RECIPE_UNCORE_CLOCKS = 1 << 4, /* the numerator is in uncore clocks, to be turned into ns */
@@ -79,42 +66,48 @@ enum recipe_flag {
 	RECIPE_ON_METAL = 1 << 13,
 	RECIPE_IN_GUEST = 1 << 14,
 	RECIPE_ONE_NODE = 1 << 15, /* each socket is one NUMA node */
+	RECIPE_MACHINE_ONLY = 1 << 16, /* it stands for the whole machine, so no process or cgroup has it */
 };
 
-#define RECIPE_TRAITS (RECIPE_FROM_STALLS | RECIPE_BOTH_LOSSES | RECIPE_CORE_CLOCKS | RECIPE_RESET_BY_OPEN)
-#define RECIPE_PASSING_CONDITIONS (RECIPE_ON_METAL | RECIPE_IN_GUEST | RECIPE_ONE_NODE)
+#define RECIPE_PASSING_CONDITIONS (RECIPE_ON_METAL | RECIPE_IN_GUEST | RECIPE_ONE_NODE | RECIPE_MACHINE_ONLY)
 
-/* Lists of recipes end in METRIC_NONE. Of several for one metric, the first that the machine can count is
- * taken. */
+/* Of several for one metric, the first that the machine can count is taken. */
 struct recipe {
-	enum metric_id metric;
+	const char *metric; /* its key */
+	const char *numerator;
+	const char *denominator; /* NULL for a rate or a temperature */
 	unsigned flags;
-	struct term terms[RECIPE_TERMS];
 	const char *caveat;
 };
 
-extern const struct event event_seconds, event_nominal_cycles, event_peak_bytes;
-
 /* clang-format off */
-#define TOP(event, factor) { PART_TOP, event, factor, false, false }
-#define BOTTOM(event, factor) { PART_BOTTOM, event, factor, false, false }
-#define TIMES(event, factor) { PART_TIMES, event, factor, false, false }
-#define OVER(event, factor) { PART_OVER, event, factor, false, false }
-#define PLUS(event, factor) { PART_PLUS, event, factor, false, false }
-#define SLOTS(part, event, factor) { part, event, factor, true, false }
-#define MISSES_OF_NS(part, event, latency_ns) { part, event, latency_ns, false, true }
+#define END_OF_EVENTS { .id = NULL }
+#define END_OF_RECIPES { .metric = NULL }
 
-#define RECIPE(id, recipe_flags, recipe_caveat, ...) \
-	{ .metric = (id), .terms = { __VA_ARGS__ }, .flags = (recipe_flags), .caveat = (recipe_caveat) }
-#define PLAIN(id, ...) RECIPE(id, 0, NULL, __VA_ARGS__)
-#define END_OF_RECIPES { .metric = METRIC_NONE }
-
-#define RAW(vendor_name, code) { .name = (vendor_name), .config = (code) }
-#define RAW_ON(vendor_name, code, allowed) { .name = (vendor_name), .config = (code), .counters = (allowed) }
-#define RARE(vendor_name, code, allowed) { .name = (vendor_name), .config = (code), .counters = (allowed), .rare = true }
-#define ALIAS(alias) { .name = (alias), .kind = EVENT_ALIAS }
-#define SCALED_ALIAS(alias) { .name = (alias), .kind = EVENT_SCALED_ALIAS }
-#define TICKS_ALIAS(alias) { .name = (alias), .kind = EVENT_ALIAS, .in_ticks = true }
+#define RAW(role, vendor_name, code) { .id = (role), .name = (vendor_name), .config = (code) }
+#define RAW_ON(role, vendor_name, code, allowed) { .id = (role), .name = (vendor_name), .config = (code), .counters = (allowed) }
+#define RARE(role, vendor_name, code, allowed) \
+	{ .id = (role), .name = (vendor_name), .config = (code), .counters = (allowed), .rare = true }
+#define ALIAS(role, alias) { .id = (role), .name = (alias), .kind = EVENT_ALIAS }
+#define SCALED_ALIAS(role, alias) { .id = (role), .name = (alias), .kind = EVENT_SCALED_ALIAS }
+#define TICKS_ALIAS(role, alias) { .id = (role), .name = (alias), .kind = EVENT_ALIAS, .in_ticks = true }
+#define DEFINE(role, text) { .id = (role), .formula = (text) }
 /* clang-format on */
+
+/* The list may be NULL. */
+#define FOR_EACH_RECIPE(recipe, list) \
+	for (const struct recipe *recipe = (list); (recipe) && (recipe)->metric; (recipe)++)
+
+/* In the first of the lists that has the id, so a newer processor's list comes before an older one's. NULL if
+ * none has. */
+const struct event *event_find(const struct event *const lists[EVENT_LISTS], const char *id);
+
+/* METRIC_NONE if there is no such key. */
+enum metric_id recipe_metric(const struct recipe *recipe);
+
+/* Each event that the recipes use, as often as they use it. */
+typedef void event_visitor(void *context, const struct event *event);
+void recipes_each_event(const struct recipe *const recipes[RECIPE_LISTS],
+			const struct event *const lists[EVENT_LISTS], event_visitor *visit, void *context);
 
 #endif

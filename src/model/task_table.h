@@ -10,7 +10,7 @@
 #include "base/buffer.h"
 #include "model/cell.h"
 
-#define TASK_METRIC_LIMIT 16
+#define TASK_METRIC_LIMIT 32 /* more than the events of one group can give */
 #define TASK_ROW_LIMIT 131072
 #define TASK_NOTE_SIZE 160
 #define TASK_NAME_SIZE 64

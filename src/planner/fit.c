@@ -17,7 +17,7 @@ struct matching {
  */
 static bool seat(struct matching *matching, int event, uint64_t *tried) /* NOLINT(misc-no-recursion) */
 {
-	for (uint64_t left; (left = matching->allowed[event] & ~*tried);) {
+	for (uint64_t left = matching->allowed[event] & ~*tried; left; left &= ~*tried) {
 		int counter = __builtin_ctzll(left);
 
 		*tried |= BIT(counter);

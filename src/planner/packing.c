@@ -131,7 +131,7 @@ static enum reason obstacle_to(const struct packing *packing, const struct offer
 static int choose(const struct packing *packing, const struct offer *offer, struct wanted wanted,
 		  enum demand demand, enum reason *reason)
 {
-	for (int index = 0; index < offer->n_candidates && index < CANDIDATE_LIMIT; index++) {
+	for (int index = 0; index < offer->n_candidates; index++) {
 		const struct formula *formula = &offer->candidates[index].formula;
 
 		if (formula->metric != wanted.id || formula->place_step != wanted.step)

@@ -5,7 +5,6 @@
 #include "model/catalog.h"
 
 #define BIN_LIMIT 64
-#define CANDIDATE_LIMIT 256
 
 /* The events of one future shape. */
 struct bin {

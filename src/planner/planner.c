@@ -1,3 +1,9 @@
+/*
+ * The catalog has an offer for each family of PMUs. For each offer in turn, packing.c sorts the wanted
+ * metrics into event groups that fit the counters. Each such kind of group becomes a shape, and gets a group
+ * for every place where it is counted: a CPU, a part of a socket, or a thread. A metric that an earlier tier
+ * of offers gives is not taken from a later one, so the order of the catalog is the order of preference.
+ */
 #include "planner/planner.h"
 
 #include <linux/perf_event.h>
@@ -29,8 +35,13 @@ static bool follows_threads(const struct plan *plan, const struct offer *offer)
 	return offer->per_cpu && target_is_tasks(&plan->target);
 }
 
+/* In the group that has these of the offer's events. */
 static int slot_in(uint64_t events, int offer_slot)
 {
+	if (offer_slot == OFFER_SLOT_SECONDS)
+		return SLOT_SECONDS;
+	if (offer_slot == OFFER_SLOT_MISS_CYCLES)
+		return SLOT_MISS_CYCLES;
 	return __builtin_popcountll(events & (BIT(offer_slot) - 1));
 }
 
@@ -42,11 +53,11 @@ static void add_formula(struct planner *planner, const struct candidate *candida
 	if (!formula)
 		return;
 	*formula = candidate->formula;
-	for (struct operand *operand = formula->operands; operand < formula->operands + formula->n_operands;
-	     operand++)
-		operand->slot =
-			(uint8_t)(operand->slot == OFFER_SLOT_SECONDS ? SLOT_SECONDS :
-									slot_in(events, operand->slot));
+	for (enum side side = 0; side < SIDE_COUNT; side++)
+		FOR_EACH_IN(step, &formula->sides[side].steps[0], formula->sides[side].n_steps)
+			if (step->operation == PUSH_VALUE)
+				step->slot = slot_in(events, step->slot);
+	formula_finish(formula);
 }
 
 static void add_shape(struct planner *planner, struct offer *offer, const struct packing *packing,
@@ -85,7 +96,7 @@ static void add_shape(struct planner *planner, struct offer *offer, const struct
 	if (!follows_threads(plan, offer) && !plan_is_always_enabled(plan, shape) && shape->n_events == 1)
 		shape->events[shape->n_events++] = hotplug_sentinel;
 	shape->first_formula = plan->n_formulas;
-	for (int index = 0; index < offer->n_candidates && index < CANDIDATE_LIMIT; index++)
+	for (int index = 0; index < offer->n_candidates; index++)
 		if (packing->bin_of[index] == bin_index) {
 			add_formula(planner, &offer->candidates[index], bin->events);
 			planner->tier_of[offer->candidates[index].formula.metric] = offer->tier;
@@ -108,7 +119,9 @@ static void add_shapes(struct planner *planner, struct offer *offer)
 	for (int i = 0; i < offer->n_sites; i++)
 		reachable |= planner->plan->measured[offer->sites[i].cpu];
 	if (!reachable) {
-		for (int i = 0; offer->n_sites && i < offer->n_candidates; i++)
+		if (!offer->n_sites)
+			return;
+		for (int i = 0; i < offer->n_candidates; i++)
 			planner->plan->absent[offer->candidates[i].formula.metric] = REASON_NOT_MEASURED;
 		return;
 	}

@@ -156,7 +156,8 @@ bool selection_shows(const struct selection *selection, const struct place *plac
 {
 	const struct choices *choices = selection->choices;
 
-	if (selection_groups_by(selection, place->scope))
+	if (selection_groups_by(selection, place->scope) || place->scope == SCOPE_NODE ||
+	    place->scope == SCOPE_L3)
 		return !place->n_cpus || has_one_among_shown(selection, place);
 	if (place->scope == SCOPE_SYSTEM)
 		return !choices->hide_system;

@@ -8,8 +8,10 @@
 
 static void put_digits(char *to, int digits, int64_t value)
 {
-	for (; digits-- > 0; value /= 10)
-		to[digits] = (char)('0' + value % 10);
+	for (int at = digits - 1; at >= 0; at--) {
+		to[at] = (char)('0' + value % 10);
+		value /= 10;
+	}
 }
 
 void stamp_set(struct stamp *stamp, const struct clocks *clocks)

@@ -4,6 +4,7 @@ libcore_la_SOURCES += \
 	src/source/census.c src/source/census.h \
 	src/source/counters.c src/source/counters.h \
 	src/source/groups.c \
+	src/source/perf.c \
 	src/source/powercap.c \
 	src/source/probe.c src/source/probe.h \
 	src/source/recovery.c \
@@ -11,6 +12,7 @@ libcore_la_SOURCES += \
 	src/source/sampler_state.h \
 	src/source/scheduler.c \
 	src/source/sensors.c \
+	src/source/source.h \
 	src/source/startup.c \
 	src/source/target.c src/source/target.h \
 	src/source/threads.c src/source/threads.h \

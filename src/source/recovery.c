@@ -64,7 +64,7 @@ static void close_neighbours(struct sampler *sampler, const struct idlist *faile
 	for (int group = 0; group < sampler->plan->n_groups; group++) {
 		const struct group_state *state = &sampler->groups[group];
 
-		if (shape_of(sampler, group)->source == SOURCE_COUNTERS && !state->running &&
+		if (source_types[shape_of(sampler, group)->source].is_perf && !state->running &&
 		    state->handles[0] != NO_HANDLE && sampler->plan->groups[group].cpu >= 0 &&
 		    shares_fate(sampler, group, failed_cpus))
 			group_close(sampler, group, REASON_UNREADABLE);

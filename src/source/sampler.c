@@ -10,6 +10,13 @@
 #define STALL_NS (20 * NS_PER_MS)
 #define STALL_FACTOR 4
 
+const struct source_calls *const sources[SOURCE_COUNT] = {
+	[SOURCE_COUNTERS] = &perf_source,
+	[SOURCE_SCHEDULER] = &scheduler_source,
+	[SOURCE_SENSOR] = &sensor_source,
+	[SOURCE_POWERCAP] = &powercap_source,
+};
+
 /* What one pass over the groups has found. */
 struct pass {
 	struct snapshot *snapshot;
@@ -74,8 +81,9 @@ void sampler_select(struct sampler *sampler, const struct metric_set *extra)
 	for (int shape = 0; shape < plan->n_shapes; shape++)
 		sampler->shape_on[shape] = shape_is_needed(sampler, &plan->shapes[shape], &wanted, &added);
 	for (int group = 0; group < plan->n_groups; group++)
-		if (shape_of(sampler, group)->source == SOURCE_COUNTERS)
-			group_switch(sampler, group, sampler->shape_on[plan->groups[group].shape]);
+		if (source_of(sampler, group)->switch_group)
+			source_of(sampler, group)
+				->switch_group(sampler, group, sampler->shape_on[plan->groups[group].shape]);
 }
 
 static void note_failure(struct sampler *sampler, int group, struct pass *pass)
@@ -171,12 +179,8 @@ HOT static void read_groups(struct sampler *sampler, struct pass *pass)
 	for (int group = 0; group < sampler->plan->n_groups; group++) {
 		if (sampler->groups[group].running)
 			read_counters(sampler, group, pass);
-		else if (shape_of(sampler, group)->source == SOURCE_SCHEDULER)
-			scheduler_fill(sampler, group, pass->snapshot);
-		else if (shape_of(sampler, group)->source == SOURCE_POWERCAP)
-			powercap_fill(sampler, group, pass->snapshot);
 		else
-			group_copy_held(sampler, group, pass->snapshot);
+			source_of(sampler, group)->fill(sampler, group, pass->snapshot);
 	}
 	pass->snapshot->words[sampler->plan->n_words] = 0;
 }
@@ -234,7 +238,9 @@ void sampler_take(struct sampler *sampler, struct snapshot *snapshot)
 		recovery_run(sampler, snapshot, pass.any_failed ? &pass.failed_cpus : NULL);
 	if (pass.any_quiet || (!previous_ns && sampler->plan->target.kind == TARGET_MACHINE))
 		scheduler_check_quiet(sampler, snapshot, previous_ns);
-	sensors_refresh(sampler, snapshot);
+	for (int i = 0; i < SOURCE_COUNT; i++)
+		if (sources[i]->finish)
+			sources[i]->finish(sampler, snapshot);
 	snapshot->flags = sampler->held->flags;
 	if (pass.last_thread >= 0) {
 		double unseen = account_check(&sampler->account, pass.threads_ns, sampler->last_ns);

@@ -2,10 +2,13 @@
 #ifndef PCMTOP_SOURCE_SAMPLER_STATE_H
 #define PCMTOP_SOURCE_SAMPLER_STATE_H
 
+#include <errno.h>
+
 #include "discover/catalog.h"
 #include "source/account.h"
 #include "source/counters.h"
 #include "source/sampler.h"
+#include "source/source.h"
 #include "source/target.h"
 
 struct powercap_zone {
@@ -71,6 +74,16 @@ static inline const struct shape *shape_of(const struct sampler *sampler, int gr
 	return &sampler->plan->shapes[sampler->plan->groups[group].shape];
 }
 
+static inline const struct source_calls *source_of(const struct sampler *sampler, int group)
+{
+	return sources[shape_of(sampler, group)->source];
+}
+
+static inline bool is_shortage(int code)
+{
+	return code == EMFILE || code == ENFILE;
+}
+
 static inline uint64_t *words_of(const struct sampler *sampler, struct snapshot *snapshot, int group)
 {
 	return snapshot->words + sampler->plan->groups[group].offset;
@@ -111,20 +124,7 @@ int recovery_reader(const struct sampler *sampler, int group);
 void recovery_run(struct sampler *sampler, struct snapshot *snapshot, const struct idlist *failed_cpus);
 
 /* scheduler.c */
-bool scheduler_open(struct sampler *sampler);
-void scheduler_fill(struct sampler *sampler, int group, struct snapshot *snapshot);
-
 /* Marks the quiet groups whose CPUs have in truth been at work. The first snapshot calls it too. */
 void scheduler_check_quiet(struct sampler *sampler, struct snapshot *snapshot, int64_t previous_ns);
-
-/* powercap.c */
-void powercap_open(struct sampler *sampler, int group);
-void powercap_fill(struct sampler *sampler, int group, struct snapshot *snapshot);
-
-/* sensors.c */
-void sensors_bind(struct sampler *sampler, const struct sensor_map *map);
-
-/* Reads the sensors if it is time, and then puts the new readings in the snapshot. */
-void sensors_refresh(struct sampler *sampler, struct snapshot *snapshot);
 
 #endif

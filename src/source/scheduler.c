@@ -28,7 +28,7 @@ static size_t text_size(const struct sampler *sampler)
 	return ((size_t)sampler->machine->count[SCOPE_CPU] + 2) * LINE_SIZE;
 }
 
-bool scheduler_open(struct sampler *sampler)
+static bool prepare(struct sampler *sampler)
 {
 	static const char path[] = "/proc/stat";
 	size_t cpus = (size_t)sampler->machine->count[SCOPE_CPU];
@@ -67,23 +67,28 @@ static void scheduler_read(struct sampler *sampler, int64_t now_ns)
 	sampler->ticks_ns = now_ns;
 	sampler->ticks_readable =
 		host_reread_text(sampler->host, sampler->scheduler_file, rest, text_size(sampler)) > 0;
-	/* A line counts only if another follows it, since the text may have been cut short. */
-	for (char *line; (line = strsep(&rest, "\n")) && rest && text_starts_with(line, "cpu");)
+	while (rest) {
+		char *line = strsep(&rest, "\n");
+
+		/* A line counts only if another follows it, since the text may have been cut short. */
+		if (!rest || !text_starts_with(line, "cpu"))
+			return;
 		if (line[3] != ' ')
 			take_line(sampler, line + 3);
+	}
 }
 
-void scheduler_fill(struct sampler *sampler, int group, struct snapshot *snapshot)
+static void fill(struct sampler *sampler, int group, struct snapshot *snapshot)
 {
 	uint64_t *words = words_of(sampler, snapshot, group);
+	enum reason status = REASON_NONE;
 	const struct cpu_ticks *ticks;
 
 	scheduler_read(sampler, snapshot->clocks.monotonic_ns);
 	ticks = &sampler->ticks[sampler->plan->groups[group].cpu];
-	words[WORD_HEADER] = header_of(ticks->listed	       ? REASON_NONE :
-				       sampler->ticks_readable ? REASON_OFFLINE :
-								 REASON_UNREADABLE,
-				       0);
+	if (!ticks->listed)
+		status = sampler->ticks_readable ? REASON_OFFLINE : REASON_UNREADABLE;
+	words[WORD_HEADER] = header_of(status, 0);
 	words[WORD_ENABLED_NS] = words[WORD_RUNNING_NS] = (uint64_t)snapshot->clocks.monotonic_ns;
 	words[WORD_VALUES] = ticks->busy;
 	words[WORD_VALUES + 1] = ticks->all;
@@ -129,3 +134,12 @@ void scheduler_check_quiet(struct sampler *sampler, struct snapshot *snapshot, i
 			*words_of(sampler, snapshot, group) =
 				header_of(REASON_SILENT, sampler->groups[group].generation);
 }
+
+static void close_scheduler(struct sampler *sampler)
+{
+	sampler->host->close(sampler->host, sampler->scheduler_file);
+	free(sampler->scheduler_text);
+	free(sampler->ticks);
+}
+
+const struct source_calls scheduler_source = { .prepare = prepare, .fill = fill, .close = close_scheduler };

@@ -38,7 +38,7 @@ static void bind_group(struct sampler *sampler, int group, const struct sensor_m
 		}
 }
 
-void sensors_bind(struct sampler *sampler, const struct sensor_map *map)
+static void bind_all(struct sampler *sampler, const struct sensor_map *map)
 {
 	for (int group = 0; group < sampler->plan->n_groups; group++)
 		if (is_sensor(sampler, group) && sampler->groups[group].handles[0] < 0)
@@ -94,7 +94,8 @@ static bool read_sensors(struct sampler *sampler, struct snapshot *snapshot)
 	return lost;
 }
 
-void sensors_refresh(struct sampler *sampler, struct snapshot *snapshot)
+/* Reads the sensors if it is time, and then puts the new readings in the snapshot. */
+static void refresh(struct sampler *sampler, struct snapshot *snapshot)
 {
 	int64_t now_ns = snapshot->clocks.monotonic_ns;
 	struct sensor_map map;
@@ -102,12 +103,15 @@ void sensors_refresh(struct sampler *sampler, struct snapshot *snapshot)
 	if (sampler->sensors_ns && now_ns - sampler->sensors_ns < REFRESH_NS)
 		return;
 	sampler->sensors_ns = now_ns;
-	if (!read_sensors(sampler, snapshot) || sampler->sensor_misses++ < sampler->sensor_patience)
+	if (!read_sensors(sampler, snapshot))
+		return;
+	sampler->sensor_misses++;
+	if (sampler->sensor_misses <= sampler->sensor_patience)
 		return;
 	/* A search opens several files for every core, so one that finds nothing is repeated ever more
 	 * rarely. */
 	map = sensor_map_find(sampler->host, sampler->machine);
-	sensors_bind(sampler, &map);
+	bind_all(sampler, &map);
 	free(map.sensors);
 	sampler->sensor_misses = 0;
 	if (!read_sensors(sampler, snapshot))
@@ -115,3 +119,11 @@ void sensors_refresh(struct sampler *sampler, struct snapshot *snapshot)
 	else if (sampler->sensor_patience < MOST_PATIENCE)
 		sampler->sensor_patience += sampler->sensor_patience / 2 + 1;
 }
+
+static void start(struct sampler *sampler, const struct catalog *catalog)
+{
+	if (catalog->sensors)
+		bind_all(sampler, catalog->sensors);
+}
+
+const struct source_calls sensor_source = { .start = start, .fill = group_copy_held, .finish = refresh };

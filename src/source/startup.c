@@ -21,7 +21,9 @@ static int check_cpus(const struct machine *machine, const struct request *reque
 
 static int check_named(const struct plan *plan, const struct request *request, struct pcmtop_error *error)
 {
-	for (int i = 0; i < request->n_named && !plan->denied; i++) {
+	if (plan->denied)
+		return 0;
+	for (int i = 0; i < request->n_named; i++) {
 		const struct named_event *named = &request->named[i];
 		enum reason reason = plan->absent[named->column];
 
@@ -52,18 +54,22 @@ static bool allocate(struct sampler *sampler)
 			return false;
 	}
 	sampler->groups = calloc((size_t)plan->n_groups + 1, sizeof *sampler->groups);
-	for (int group = 0; sampler->groups && group < plan->n_groups; group++) {
+	if (!sampler->groups)
+		return false;
+	for (int group = 0; group < plan->n_groups; group++) {
 		sampler->groups[group].handles = sampler->handles + used;
 		for (int i = 0; i < shape_of(sampler, group)->n_events; i++)
 			sampler->handles[used++] = NO_HANDLE;
 		*words_of(sampler, sampler->held, group) = header_of(REASON_STANDBY, 0);
 	}
-	return sampler->groups;
+	return true;
 }
 
 static void drop_plan(struct sampler *sampler)
 {
-	for (int group = 0; sampler->groups && group < sampler->plan->n_groups; group++)
+	int n_groups = sampler->groups ? sampler->plan->n_groups : 0;
+
+	for (int group = 0; group < n_groups; group++)
 		counters_close(sampler->host, sampler->groups[group].handles,
 			       shape_of(sampler, group)->n_events);
 	free(sampler->groups);
@@ -97,36 +103,17 @@ static int adopt_threads(struct sampler *sampler, struct followed *followed)
 	return group;
 }
 
-static bool is_shortage(int code)
-{
-	return code == EMFILE || code == ENFILE;
-}
-
 /* Returns 0, or the errno of a shortage of descriptors. Any other failure is the group's status. */
 static int open_group(struct sampler *sampler, int group)
 {
-	enum source source = shape_of(sampler, group)->source;
+	const struct source_calls *source = source_of(sampler, group);
 	int cpu = sampler->plan->groups[group].cpu;
-	int code;
 
 	if (cpu >= 0 && !sampler->plan->measured[cpu]) {
 		group_hold(sampler, group, REASON_NOT_MEASURED);
 		return 0;
 	}
-	if (source == SOURCE_POWERCAP)
-		powercap_open(sampler, group);
-	if (source != SOURCE_COUNTERS)
-		return 0;
-	if (cpu >= 0 && !sampler->machine->cpus[cpu].online) {
-		group_close(sampler, group, REASON_OFFLINE);
-		return 0;
-	}
-	code = -group_open(sampler, group, cpu);
-	if (is_shortage(code))
-		return code;
-	if (code)
-		group_close(sampler, group, REASON_UNREADABLE);
-	return 0;
+	return source->open_group ? source->open_group(sampler, group) : 0;
 }
 
 static int open_groups(struct sampler *sampler, struct followed *followed, struct pcmtop_error *error)
@@ -200,17 +187,18 @@ static int start(struct sampler *sampler, struct catalog *catalog, struct pcmtop
 {
 	const struct request *request = catalog->request;
 
-	recovery_open(sampler);
-	if (!scheduler_open(sampler))
-		return error_no_memory(error);
+	for (int i = 0; i < SOURCE_COUNT; i++)
+		if (sources[i]->prepare && !sources[i]->prepare(sampler))
+			return error_no_memory(error);
 	if (check_cpus(sampler->machine, request, error) ||
 	    target_open(sampler->host, &request->target, &sampler->watch, error) ||
 	    access_probe(catalog, sampler->watch.cgroup, error) || catalog_build(catalog, error) ||
 	    plan_and_open(sampler, catalog, error))
 		return -1;
 	access_set_notice(catalog, sampler->plan);
-	if (catalog->sensors)
-		sensors_bind(sampler, catalog->sensors);
+	for (int i = 0; i < SOURCE_COUNT; i++)
+		if (sources[i]->start)
+			sources[i]->start(sampler, catalog);
 	return host_check(sampler->host, error) || check_named(sampler->plan, request, error) ? -1 : 0;
 }
 
@@ -248,10 +236,9 @@ void sampler_close(struct sampler *sampler)
 	drop_plan(sampler);
 	account_close(&sampler->account);
 	target_close(sampler->host, &sampler->watch);
-	sampler->host->close(sampler->host, sampler->online_file);
-	sampler->host->close(sampler->host, sampler->scheduler_file);
-	free(sampler->scheduler_text);
-	free(sampler->ticks);
+	for (int i = 0; i < SOURCE_COUNT; i++)
+		if (sources[i]->close)
+			sources[i]->close(sampler);
 	free(sampler);
 }
 

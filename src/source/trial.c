@@ -1,3 +1,9 @@
+/*
+ * A trial opens each shape of a plan once, on one CPU or thread, and watches it for a moment. If the kernel
+ * refuses an event, or the group never gets to run, the offer that it came from is corrected: the event is
+ * struck out, or the PMU is taken to have fewer free counters. Then the planner is asked again, until a plan
+ * stands. The corrections only take away, so this ends.
+ */
 #include "source/trial.h"
 
 #include <errno.h>
@@ -97,7 +103,7 @@ static const struct site *site_of(const struct trial *trial, const struct offer 
 
 static uint64_t nth_event(uint64_t events, int n)
 {
-	while (n-- > 0)
+	for (int i = 0; i < n; i++)
 		events &= events - 1;
 	return events & -events;
 }
@@ -178,7 +184,7 @@ static enum verdict judge(struct trial *trial, const struct shape *shape, const 
 	const struct site *site = site_of(trial, offer, false);
 	struct outcome outcome;
 
-	if (shape->source != SOURCE_COUNTERS || !site || origin->bin.stranded)
+	if (!source_types[shape->source].is_perf || !site || origin->bin.stranded)
 		return VERDICT_STANDS;
 	outcome = attempt(trial, shape, site, 0, shape->n_events);
 	if (outcome.code)
@@ -224,8 +230,8 @@ static enum verdict judge_starvation(struct trial *trial, const struct origin *o
 	enum verdict verdict = VERDICT_STANDS;
 
 	trial->accept_starved |= ipc && origins[ipc - trial->plan->shapes].bin.stranded;
-	for (int i = 0; trial->accept_starved && i < trial->catalog->n_offers; i++)
-		if (trial->catalog->offers[i].held_counters) {
+	for (int i = 0; i < trial->catalog->n_offers; i++)
+		if (trial->accept_starved && trial->catalog->offers[i].held_counters) {
 			trial->catalog->offers[i].held_counters = 0;
 			verdict = VERDICT_PLAN_AGAIN;
 		}

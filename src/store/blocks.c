@@ -121,8 +121,10 @@ enum block_result unpacker_next(struct unpacker *unpacker)
 	char lead[LEAD_SIZE], *packed;
 	size_t size = fread(lead, 1, sizeof lead, unpacker->file);
 
+	if (size < sizeof lead && ferror(unpacker->file))
+		return BLOCK_UNREADABLE;
 	if (size < sizeof lead)
-		return ferror(unpacker->file) ? BLOCK_UNREADABLE : size ? BLOCK_TORN : BLOCK_NONE;
+		return size ? BLOCK_TORN : BLOCK_NONE;
 	unpacker->is_key = memcmp(lead, BLOCK_KEY, TAG_SIZE) == 0;
 	size = format_get_u32(lead + TAG_SIZE);
 	if ((!unpacker->is_key && memcmp(lead, BLOCK_ADD, TAG_SIZE) != 0) || size > BLOCK_LIMIT)

@@ -1,8 +1,11 @@
 /* The groups in a recording's header: their events, their formulas and their places. */
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/array.h"
+#include "base/text.h"
 #include "store/header.h"
 
 #define SHAPE_LIMIT 1024
@@ -11,9 +14,29 @@
 #define GROUP_LIMIT 262144
 #define WORK_LIMIT (1 << 22) /* formulas worked out for one sample */
 
-/* With these, no formula over 64-bit counts leaves the range of a double. */
-#define LEAST_FACTOR 1e-24
-#define MOST_FACTOR 1e24
+#define EXPRESSION_SIZE 2048
+
+/* What the expressions of a recording call their slots. */
+static const char *const slot_names[FORMULA_VALUES] = {
+	"e0",
+	"e1",
+	"e2",
+	"e3",
+	"e4",
+	"e5",
+	"e6",
+	"e7",
+	"e8",
+	"e9",
+	"e10",
+	"e11",
+	"e12",
+	"e13",
+	"e14",
+	"e15",
+	[SLOT_SECONDS] = "seconds",
+	[SLOT_MISS_CYCLES] = "timed_miss_cycles",
+};
 
 static void move_event(struct node object, struct counted_event *event)
 {
@@ -29,20 +52,34 @@ static void move_event(struct node object, struct counted_event *event)
 	node_bool(node_at(object, "exclude_kernel"), &event->exclude_kernel);
 }
 
-static void move_operand(struct node object, struct operand *operand, int n_events)
+/* The context is the number of the group's events. */
+static int find_slot(void *context, const char *name, struct expression *meaning, struct pcmtop_error *error)
 {
-	static const char *const parts[PART_COUNT] = {
-		[PART_TOP] = "top",   [PART_BOTTOM] = "bottom", [PART_TIMES] = "times",
-		[PART_OVER] = "over", [PART_PLUS] = "plus",
-	};
-	int event = operand->slot == SLOT_SECONDS ? -1 : operand->slot;
+	int n_events = *(const int *)context;
 
-	operand->part = (uint8_t)node_choice(node_at(object, "part"), operand->part, NAMES(parts), -1);
-	node_int(node_at(object, "event"), &event, -1, n_events - 1);
-	operand->slot = (uint8_t)(event < 0 ? SLOT_SECONDS : event);
-	node_real(node_at(object, "factor"), &operand->factor, LEAST_FACTOR, MOST_FACTOR, true);
-	if (node_has(node_at(object, "per_miss"), operand->per_miss))
-		node_bool(node_at(object, "per_miss"), &operand->per_miss);
+	for (int slot = 0; slot < FORMULA_VALUES; slot++)
+		if ((slot < n_events || slot >= GROUP_EVENT_LIMIT) && strcmp(slot_names[slot], name) == 0) {
+			expression_of_value(meaning, slot, 1);
+			return 0;
+		}
+	return error_set(error, EINVAL, "its group has no '%s'", name);
+}
+
+static void move_expression(struct node node, struct expression *expression, int n_events)
+{
+	char text[EXPRESSION_SIZE] = "";
+	struct buffer printed = { 0 };
+	struct pcmtop_error error;
+
+	if (!node.document->reading) {
+		expression_print(&printed, expression, slot_names);
+		if (!TEXT_COPY(text, buffer_string(&printed)) || printed.failed)
+			node_refuse(node, "is too long");
+		buffer_free(&printed);
+	}
+	NODE_TEXT(node, text);
+	if (node.document->reading && expression_parse(expression, text, find_slot, &n_events, &error))
+		node_refuse(node, "is wrong %s", error.cause);
 }
 
 /* `formula` is a copy. */
@@ -52,7 +89,6 @@ static void move_formula(struct node object, struct formula *formula, const stru
 	/* By the position of each flag's bit. */
 	static const char *const flags[] = {
 		[__builtin_ctz(RECIPE_ESTIMATE)] = "estimate",
-		[__builtin_ctz(RECIPE_CAPPED)] = "capped",
 		[__builtin_ctz(RECIPE_CORE_ONLY)] = "core_only",
 		[__builtin_ctz(RECIPE_IF_USED)] = "if_used",
 		[__builtin_ctz(RECIPE_UNCORE_CLOCKS)] = "uncore_clocks",
@@ -60,30 +96,25 @@ static void move_formula(struct node object, struct formula *formula, const stru
 		[__builtin_ctz(RECIPE_WITHOUT_SMT)] = "without_smt",
 		[__builtin_ctz(RECIPE_WITH_L3)] = "with_l3",
 		[__builtin_ctz(RECIPE_WITHOUT_L3)] = "without_l3",
-	};
-	static const char *const traits[] = {
 		[__builtin_ctz(RECIPE_FROM_STALLS)] = "from_stalls",
 		[__builtin_ctz(RECIPE_BOTH_LOSSES)] = "both_losses",
 		[__builtin_ctz(RECIPE_CORE_CLOCKS)] = "core_clocks",
 		[__builtin_ctz(RECIPE_RESET_BY_OPEN)] = "reset_by_open",
 	};
-	unsigned own_traits = formula->flags & RECIPE_TRAITS;
 	int metric = header_position_of(formula->metric);
-	struct node terms;
 
 	node_int(node_at(object, "metric"), &metric, 0, header->n_metrics - 1);
 	formula->metric = header->metrics[metric];
 	if (!formula->metric)
 		return;
-	formula->flags = node_set(node_at(object, "flags"), formula->flags & ~RECIPE_TRAITS, NAMES(flags));
-	if (node_has(node_at(object, "traits"), own_traits))
-		formula->flags |= node_set(node_at(object, "traits"), own_traits, NAMES(traits));
+	formula->flags = node_set(node_at(object, "flags"), formula->flags, NAMES(flags));
 	node_int(node_at(object, "place_step"), &formula->place_step, 0, ID_LIMIT);
 	NODE_TEXT(node_at(object, "text"), formula->text);
 	NODE_TEXT(node_at(object, "caveat"), formula->caveat);
-	terms = node_list(node_at(object, "terms"), &formula->n_operands, 0, RECIPE_TERMS);
-	for (int i = 0; i < formula->n_operands; i++)
-		move_operand(node_object(node_item(terms, i)), &formula->operands[i], n_events);
+	move_expression(node_at(object, "numerator"), &formula->sides[SIDE_NUMERATOR], n_events);
+	if (node_has(node_at(object, "denominator"), formula->sides[SIDE_DENOMINATOR].n_steps))
+		move_expression(node_at(object, "denominator"), &formula->sides[SIDE_DENOMINATOR], n_events);
+	formula_finish(formula);
 }
 
 /* Formulas for metrics that this release lacks are left out. */
@@ -111,14 +142,18 @@ static void move_formulas(struct node node, struct shape *shape, struct header *
 	}
 }
 
+static enum source move_source(struct node node, enum source source)
+{
+	const char *keys[SOURCE_COUNT];
+
+	for (int i = 0; i < SOURCE_COUNT; i++)
+		keys[i] = source_types[i].key;
+	return node_choice(node, source, NAMES(keys), -1);
+}
+
 static void move_shape(struct node object, struct shape *shape, struct header *header)
 {
-	static const char *const sources[] = {
-		[SOURCE_COUNTERS] = "counters", [SOURCE_SCHEDULER] = "scheduler", [SOURCE_SENSOR] = "sensor"
-	};
-	/* In a snapshot, powercap's energy is a count like any other. */
-	enum source stored = shape->source == SOURCE_POWERCAP ? SOURCE_COUNTERS : shape->source;
-	enum source source = node_choice(node_at(object, "source"), stored, NAMES(sources), -1);
+	enum source source = move_source(node_at(object, "source"), shape->source);
 	const char *keys[SCOPE_LIMIT];
 	enum scope scope = node_choice(node_at(object, "scope"), shape->scope,
 				       header_scope_names(header->plan, keys), -1);
@@ -176,7 +211,8 @@ static void check_groups(struct node node, const struct plan *plan)
 		if (group->place + step >= places)
 			node_refuse(node, "has one at %s %d, of %d", plan->scopes[shape->scope].key,
 				    group->place + step, places);
-		if (group->cpu < 0 && (shape->source != SOURCE_COUNTERS || !target_is_tasks(&plan->target)))
+		if (group->cpu < 0 &&
+		    (!source_types[shape->source].is_perf || !target_is_tasks(&plan->target)))
 			node_refuse(node, "has one without a CPU that follows no thread");
 		work += shape->n_formulas;
 		if (work > WORK_LIMIT)

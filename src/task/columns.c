@@ -15,10 +15,7 @@ bool task_columns_is_headline(const struct plan *plan, const struct shape *shape
 /* What is measured against the wall clock, or needs the SMT sibling, says nothing about a task. */
 static bool suits_a_task(const struct formula *formula)
 {
-	for (int i = 0; i < formula->n_operands; i++)
-		if (formula->operands[i].slot == SLOT_SECONDS)
-			return false;
-	return !(formula->flags & RECIPE_CORE_ONLY);
+	return !(formula->uses & BIT(SLOT_SECONDS)) && !(formula->flags & RECIPE_CORE_ONLY);
 }
 
 static void take_metrics(const struct metric_set *offered, int first, int end, struct task_table *table)

@@ -1,12 +1,8 @@
 #include "task/kernel.h"
 
 #include <errno.h>
-#include <pwd.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -43,21 +39,19 @@ static struct perf_event_attr software_attr(uint64_t config)
 	};
 }
 
-static int map_ring(struct task_tap *tap, size_t size, struct pcmtop_error *error)
+static int map_ring(struct task_tap *tap, struct host *host, size_t size, struct pcmtop_error *error)
 {
-	uint64_t id;
-	char *memory;
+	void *memory;
+	int code = -host->map_ring(host, tap->handle, page_size() + size, &memory);
 
-	/* Only the real host's handles are the kernel's descriptors. */
-	if (ioctl(tap->handle, PERF_EVENT_IOC_ID, &id))
-		return error_set(error, ENOTSUP, "cannot follow tasks: this host has no ring buffers");
-	memory = mmap(NULL, page_size() + size, PROT_READ | PROT_WRITE, MAP_SHARED, tap->handle, 0);
-	if (memory == MAP_FAILED) {
-		error_set(error, errno, "cannot lock memory to follow tasks: %s", strerror(errno));
+	if (code == ENOTSUP)
+		return error_set(error, code, "cannot follow tasks: this host has no ring buffers");
+	if (code) {
+		error_set(error, code, "cannot lock memory to follow tasks: %s", strerror(code));
 		return error_remedy(error, "they need %zu KiB a CPU; raise ulimit -l, or use -cpus",
 				    (page_size() + size) / 1024);
 	}
-	tap->ring = (struct task_ring){ .page = (void *)memory, .data = memory + page_size(), .size = size };
+	tap->ring = (struct task_ring){ .page = memory, .data = (char *)memory + page_size(), .size = size };
 	return 0;
 }
 
@@ -85,7 +79,7 @@ int task_tap_open(struct task_tap *tap, struct host *host, int cpu_id, int leade
 		error_set(error, -handle, "cannot follow the tasks of CPU %d: %s", cpu_id, strerror(-handle));
 		return handle == -EMFILE ? error_remedy(error, "raise ulimit -n, or use -cpus") : -1;
 	}
-	if (map_ring(tap, ring_size, error) == 0)
+	if (map_ring(tap, host, ring_size, error) == 0)
 		return 0;
 	task_tap_close(tap, host);
 	return -1;
@@ -95,7 +89,7 @@ void task_tap_close(struct task_tap *tap, struct host *host)
 {
 	task_tap_end_probe(tap, host);
 	if (tap->ring.page)
-		munmap(tap->ring.page, page_size() + tap->ring.size);
+		host->unmap_ring(host, tap->ring.page, page_size() + tap->ring.size);
 	host->close(host, tap->handle);
 	*tap = (struct task_tap){ .handle = NO_HANDLE, .probe = NO_HANDLE };
 }
@@ -109,8 +103,8 @@ void task_tap_probe(struct task_tap *tap, struct host *host, int cpu_id)
 	task_tap_end_probe(tap, host);
 	tap->probe = host->open_counter(host, &attr, -1, cpu_id, NO_HANDLE, 0);
 	/* If this fails, the CPU's work is unattributed until its next switch. */
-	if (tap->probe >= 0 && ioctl(tap->probe, PERF_EVENT_IOC_SET_OUTPUT, tap->handle) == 0)
-		ioctl(tap->probe, PERF_EVENT_IOC_REFRESH, 1);
+	if (tap->probe >= 0)
+		host->sample_once(host, tap->probe, tap->handle);
 }
 
 void task_tap_end_probe(struct task_tap *tap, struct host *host)
@@ -119,11 +113,11 @@ void task_tap_end_probe(struct task_tap *tap, struct host *host)
 	tap->probe = NO_HANDLE;
 }
 
-bool task_kernel_shows_all(void)
+bool task_kernel_shows_all(struct host *host)
 {
 	struct stat status;
 
-	return stat("/proc/self/ns/pid", &status) || status.st_ino == FIRST_PID_NAMESPACE;
+	return host->stat_file(host, "/proc/self/ns/pid", &status) || status.st_ino == FIRST_PID_NAMESPACE;
 }
 
 static bool find_name(struct host *host, struct task_id id, char name[TASK_NAME_SIZE])
@@ -144,7 +138,7 @@ static bool find_owner(struct host *host, int pid, uid_t *uid, char cgroup[TASK_
 	struct stat status;
 
 	snprintf(path, sizeof path, "/proc/%d", pid);
-	if (stat(path, &status))
+	if (host->stat_file(host, path, &status))
 		return false;
 	*uid = status.st_uid;
 	if (host_read_text(host, text, sizeof text, "%s/cgroup", path) < 0)
@@ -153,14 +147,12 @@ static bool find_owner(struct host *host, int pid, uid_t *uid, char cgroup[TASK_
 	return true;
 }
 
-static void find_user(uid_t uid, char name[TASK_NAME_SIZE])
+static void find_user(struct host *host, uid_t uid, char name[TASK_NAME_SIZE])
 {
-	const struct passwd *entry = getpwuid(uid);
-
-	if (entry)
-		text_copy(name, TASK_NAME_SIZE, entry->pw_name);
-	else
+	if (!host->find_user(host, uid, name, TASK_NAME_SIZE))
 		snprintf(name, TASK_NAME_SIZE, "%u", uid);
 }
 
-const struct task_directory task_proc_directory = { find_name, find_owner, find_user };
+const struct task_directory task_proc_directory = { .find_name = find_name,
+						    .find_owner = find_owner,
+						    .find_user = find_user };

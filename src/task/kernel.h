@@ -1,4 +1,5 @@
-/* What following tasks asks of the kernel, beyond what a host offers: rings, and facts from /proc. */
+/* What following tasks asks of the kernel, through the host: sampling events with their rings, and facts from
+ * /proc. */
 #ifndef PCMTOP_TASK_KERNEL_H
 #define PCMTOP_TASK_KERNEL_H
 
@@ -33,7 +34,7 @@ void task_tap_probe(struct task_tap *tap, struct host *host, int cpu_id);
 void task_tap_end_probe(struct task_tap *tap, struct host *host);
 
 /* False in a PID namespace, from which other tasks look like the idle one. */
-bool task_kernel_shows_all(void);
+bool task_kernel_shows_all(struct host *host);
 
 extern const struct task_directory task_proc_directory;
 

@@ -113,8 +113,9 @@ static struct account *account_of(struct task_ledger *ledger, int cpu, struct ta
 {
 	struct account *account = id.tid > 0 && id.pid > 0 ? thread_account(ledger, cpu, id, time_ns) : NULL;
 
-	return account ? account :
-			 special_account(ledger, cpu, id.tid ? TASK_UNATTRIBUTED : ledger->zero_kind);
+	if (account)
+		return account;
+	return special_account(ledger, cpu, id.tid ? TASK_UNATTRIBUTED : ledger->zero_kind);
 }
 
 /* Gives the time since the last charge to the current task, and returns its account. */
@@ -239,9 +240,9 @@ static int64_t time_of(const struct track *track, const struct task_cut *cut)
 
 	if (cut->reading)
 		time_ns = track->reading_ns + (int64_t)(cut->reading->enabled_ns - track->reading.enabled_ns);
-	return time_ns < cut->earliest_ns ? cut->earliest_ns :
-	       time_ns > cut->latest_ns	  ? cut->latest_ns :
-					    time_ns;
+	if (time_ns < cut->earliest_ns)
+		return cut->earliest_ns;
+	return time_ns > cut->latest_ns ? cut->latest_ns : time_ns;
 }
 
 bool task_ledger_is_due(const struct task_ledger *ledger, int cpu, const struct task_record *record,

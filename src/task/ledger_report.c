@@ -7,9 +7,11 @@
 
 static const struct formula *formula_in(const struct plan *plan, const struct shape *shape, enum metric_id id)
 {
-	for (int i = 0; shape && i < shape->n_formulas; i++)
-		if (plan->formulas[shape->first_formula + i].metric == id)
-			return &plan->formulas[shape->first_formula + i];
+	if (!shape)
+		return NULL;
+	FOR_EACH_FORMULA(formula, plan, shape)
+		if (formula->metric == id)
+			return formula;
 	return NULL;
 }
 

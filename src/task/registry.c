@@ -1,3 +1,9 @@
+/*
+ * A hash table from a thread id to its identities, newest first. Fork, exec and exit records add and retire
+ * them, and a slice of CPU time finds the one that held the id at its moment. What the records do not say,
+ * which is the user, the cgroup and the names of tasks older than the run, is looked up in /proc when a row
+ * first needs it. A retired identity is kept for a while, since a task runs on after its exit record.
+ */
 #include "task/registry.h"
 
 #include <limits.h>
@@ -230,7 +236,10 @@ void task_registry_note(struct task_registry *registry, const struct task_record
 		note_fork(registry, record);
 	} else if (record->kind == RECORD_EXEC) {
 		note_exec(registry, record);
-	} else if ((identity = task_registry_find(registry, record->task, record->time_ns))) {
+	} else {
+		identity = task_registry_find(registry, record->task, record->time_ns);
+		if (!identity)
+			return;
 		if (record->kind == RECORD_RENAME)
 			TEXT_COPY(identity->name, record->name);
 		else
@@ -306,7 +315,7 @@ static const char *user_name(struct task_registry *registry, uid_t uid)
 	if (!user)
 		return "";
 	user->uid = uid;
-	registry->directory->find_user(uid, user->name);
+	registry->directory->find_user(registry->host, uid, user->name);
 	return user->name;
 }
 

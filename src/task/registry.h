@@ -13,7 +13,7 @@
 struct task_directory {
 	bool (*find_name)(struct host *host, struct task_id id, char name[TASK_NAME_SIZE]);
 	bool (*find_owner)(struct host *host, int pid, uid_t *uid, char cgroup[TASK_CGROUP_SIZE]);
-	void (*find_user)(uid_t uid, char name[TASK_NAME_SIZE]);
+	void (*find_user)(struct host *host, uid_t uid, char name[TASK_NAME_SIZE]);
 };
 
 struct task_registry;

@@ -319,7 +319,7 @@ static struct tracking *tracking_new(const struct tracking_setup *setup)
 	tracking->plan = plan;
 	tracking->registry = task_registry_new(setup->host, &task_proc_directory);
 	tracking->ledger = task_ledger_new(n_cpus, tracking->registry,
-					   task_kernel_shows_all() ? TASK_IDLE : TASK_FOREIGN);
+					   task_kernel_shows_all(setup->host) ? TASK_IDLE : TASK_FOREIGN);
 	if (!tracking->registry || !tracking->ledger ||
 	    !task_drain_init(&tracking->drain, n_cpus, tracking->registry, tracking->ledger))
 		return tracking;

@@ -56,7 +56,7 @@ static int adapt(const struct canvas *canvas, uint32_t *code)
 static uint32_t next_code(const char **text)
 {
 	uint32_t code = (unsigned char)*(*text)++;
-	int more = code >= 0xf0 ? 3 : code >= 0xe0 ? 2 : code >= 0xc0;
+	int more = (code >= 0xc0) + (code >= 0xe0) + (code >= 0xf0); /* bytes follow */
 
 	if (code < 0x80)
 		return code;
@@ -184,6 +184,8 @@ void canvas_bar(struct canvas *canvas, int x, int y, int width, enum style style
 
 void canvas_restyle(struct canvas *canvas, int y, enum style style)
 {
-	for (int x = 0; y >= 0 && y < canvas->height && x < canvas->width; x++)
+	if (y < 0 || y >= canvas->height)
+		return;
+	for (int x = 0; x < canvas->width; x++)
 		canvas->glyphs[y * canvas->width + x].style = style;
 }

@@ -87,8 +87,8 @@ static void follow_item(struct table *table)
 {
 	int found = table->cursor, end = smaller(table->top + table->page, table->n_rows);
 
-	for (int row = table->top; table->has_identity && row < end; row++)
-		if (identity_of(table, row) == table->identity)
+	for (int row = table->top; row < end; row++)
+		if (table->has_identity && identity_of(table, row) == table->identity)
 			found = row;
 	place_cursor(table, found);
 }
@@ -179,19 +179,24 @@ bool table_key(struct table *table, int key)
 	return true;
 }
 
+static bool starts_with_ignoring_spaces(const char *have, const char *want)
+{
+	for (;; have++, want++) {
+		have += strspn(have, " ");
+		want += strspn(want, " ");
+		if (!*want)
+			return true;
+		if (tolower((unsigned char)*have) != tolower((unsigned char)*want))
+			return false;
+	}
+}
+
 bool table_text_matches(const char *text, const char *find)
 {
-	do {
-		const char *have = text, *want = find;
+	size_t length = strlen(text);
 
-		for (;; have++, want++) {
-			have += strspn(have, " ");
-			want += strspn(want, " ");
-			if (!*want)
-				return true;
-			if (tolower((unsigned char)*have) != tolower((unsigned char)*want))
-				break;
-		}
-	} while (*text++);
+	for (size_t start = 0; start <= length; start++)
+		if (starts_with_ignoring_spaces(text + start, find))
+			return true;
 	return false;
 }

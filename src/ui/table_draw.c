@@ -48,10 +48,11 @@ static void place_columns(struct drawing *drawing)
 		drawing->spans[i] = (struct span){
 			.least = left_out ? 0 : least,
 			.most = column->most + 1,
-			.priority = table->skipped_columns ? i :
-				    i == table->sort	   ? -1 :
-							     column->priority,
+			.priority = i == table->sort ? -1 : column->priority,
 		};
+		/* Once the user has scrolled, columns drop from the right. */
+		if (table->skipped_columns)
+			drawing->spans[i].priority = i;
 	}
 	table->clipped = layout_spans(drawing->spans, table->n_columns, drawing->canvas->width) > 0;
 }

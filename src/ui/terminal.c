@@ -168,11 +168,13 @@ static void choose_looks(struct terminal *terminal)
 		bool rich = coloured && COLORS == 256 && looks[style].rich;
 		short ink = looks[style].ink, paper = looks[style].paper;
 
+		if (rich && paper == OWN)
+			ink = looks[style].rich;
+		else if (rich)
+			paper = looks[style].rich;
+		terminal->attributes[style] = coloured ? looks[style].coloured : looks[style].plain;
 		if (rich)
-			*(paper == OWN ? &ink : &paper) = looks[style].rich;
-		terminal->attributes[style] = rich     ? A_NORMAL :
-					      coloured ? looks[style].coloured :
-							 looks[style].plain;
+			terminal->attributes[style] = A_NORMAL;
 		/* Plain text has a pair too: going back to pair 0 resets every attribute, at twice the bytes.
 		 */
 		if (coloured && init_pair((short)(style + 1), ink, paper) == OK)

@@ -15,8 +15,11 @@ static void edit(char *typed, int key)
 	size_t length = strlen(typed);
 
 	if (key == PRESS_BACKSPACE) {
-		while (length && (typed[--length] & 0xc0) == 0x80)
-			;
+		/* The bytes that continue a character, and then its first. */
+		while (length && (typed[length - 1] & 0xc0) == 0x80)
+			length--;
+		if (length)
+			length--;
 	} else if (key == PRESS_KILL_LINE || key == PRESS_ESCAPE) {
 		length = 0;
 	} else if (key >= ' ' && key < PRESS_UP && length < FIND_SIZE - 1) {

@@ -154,20 +154,20 @@ static void draw_cell(struct map *map, int at, int y)
 	struct cell value = value_at(map, cell->cpu);
 	int level = (int)fmax(0, fmin((value.value - map->now.base) / map->now.step + 1e-9, HEAT_LEVELS - 1));
 	bool faint = value.missing || means_little(map, cell->cpu), tiled = map->layout.detail != MAP_SYMBOL;
-	enum style style = at == map->cursor ? STYLE_REVERSE :
-			   faint	     ? STYLE_DIM :
-					       (enum style)((tiled ? STYLE_TILE : STYLE_HEAT) + level);
+	enum style style = (enum style)((tiled ? STYLE_TILE : STYLE_HEAT) + level);
+	uint32_t symbol = tiled ? ' ' : symbol_of(&ui->canvas, level);
 	int end = cell->x + map->layout.cell_width - 1;
 	struct table_cell text = { 0 };
 
 	ui_note_missing(ui, metric_of(map)->heading, value.missing);
 	ui_format(ui, &map->format, &value, &text);
-	canvas_repeat(&ui->canvas, cell->x, y, style,
-		      tiled					    ? ' ' :
-		      !faint					    ? symbol_of(&ui->canvas, level) :
-		      value.missing && value.missing != REASON_IDLE ? '-' :
-								      L'·',
-		      map->layout.cell_width);
+	if (faint)
+		style = STYLE_DIM;
+	if (at == map->cursor)
+		style = STYLE_REVERSE;
+	if (faint && !tiled)
+		symbol = value.missing && value.missing != REASON_IDLE ? '-' : L'·';
+	canvas_repeat(&ui->canvas, cell->x, y, style, symbol, map->layout.cell_width);
 	if (!tiled)
 		return;
 	if (map->layout.detail == MAP_NUMBER_AND_VALUE) {
@@ -282,6 +282,15 @@ static void draw_cells(struct map *map)
 	}
 }
 
+static const char *why_no_map(const struct map *map)
+{
+	if (target_is_tasks(&map->view.ui->plan->target))
+		return "There is no map: a process is counted as a whole, not CPU by CPU";
+	if (!map->n_cells)
+		return "There is no map: the options hide every CPU";
+	return "There is no map: nothing is counted for single CPUs";
+}
+
 static void draw(struct view *view, struct area area)
 {
 	struct map *map = (struct map *)view;
@@ -289,12 +298,7 @@ static void draw(struct view *view, struct area area)
 	int legend = area.height >= 3, detail = area.height >= 6, highest;
 
 	if (!map->n_colourings) {
-		ui_explain(ui, area,
-			   target_is_tasks(&ui->plan->target) ?
-				   "There is no map: a process is counted as a whole, not CPU by CPU" :
-			   map->n_cells ? "There is no map: nothing is counted for single CPUs" :
-					  "There is no map: the options hide every CPU",
-			   "");
+		ui_explain(ui, area, why_no_map(map), "");
 		return;
 	}
 	if (!ui->sheet)
@@ -336,41 +340,81 @@ static int cell_beyond(const struct map *map, int rows)
 	return at;
 }
 
-static bool move_cursor(struct map *map, int key)
+/* How far a key moves the cursor: by rows, or else along the cells. */
+struct move {
+	int rows, cells;
+};
+
+static struct move move_of(const struct map *map, int key)
 {
 	int page = larger(1, map->area.height);
-	int rows = (key == PRESS_DOWN || key == 'j') - (key == PRESS_UP || key == 'k') +
-		   page * ((key == PRESS_PAGE_DOWN) - (key == PRESS_PAGE_UP));
-	int cells = (key == ']') - (key == '[') + map->n_cells * ((key == PRESS_END) - (key == PRESS_HOME));
 
-	if (!rows && !cells)
+	switch (key) {
+	case PRESS_DOWN:
+	case 'j':
+		return (struct move){ .rows = 1 };
+	case PRESS_UP:
+	case 'k':
+		return (struct move){ .rows = -1 };
+	case PRESS_PAGE_DOWN:
+		return (struct move){ .rows = page };
+	case PRESS_PAGE_UP:
+		return (struct move){ .rows = -page };
+	case ']':
+		return (struct move){ .cells = 1 };
+	case '[':
+		return (struct move){ .cells = -1 };
+	case PRESS_END:
+		return (struct move){ .cells = map->n_cells };
+	case PRESS_HOME:
+		return (struct move){ .cells = -map->n_cells };
+	default:
+		return (struct move){ 0 };
+	}
+}
+
+static bool move_cursor(struct map *map, int key)
+{
+	struct move move = move_of(map, key);
+
+	if (!move.rows && !move.cells)
 		return false;
 	if (map->cursor == NO_CURSOR) {
 		map->cursor = 0;
-		if (abs(rows + cells) == 1)
+		if (abs(move.rows + move.cells) == 1)
 			return true;
 	}
-	map->cursor = clamp(cells ? map->cursor + cells : cell_beyond(map, rows), 0, map->n_cells - 1);
+	if (move.cells)
+		map->cursor = clamp(map->cursor + move.cells, 0, map->n_cells - 1);
+	else
+		map->cursor = cell_beyond(map, move.rows);
 	return true;
+}
+
+static void open_tasks_of_cursor(struct map *map)
+{
+	int at = map->cursor;
+
+	map->now = map->colourings[map->chosen];
+	if (at == NO_CURSOR)
+		at = larger(0, find_highest(map));
+	ui_switch(map->view.ui, VIEW_TASKS, cpu_place(map, map->cells[at].cpu));
 }
 
 static bool press(struct view *view, int key)
 {
 	struct map *map = (struct map *)view;
-	int step = (key == 'm' || key == 's' || key == '>' || key == PRESS_SORT) -
-		   (key == 'M' || key == 'S' || key == '<');
 
 	if (!map->n_colourings || !view->ui->sheet)
 		return false;
-	if (step) {
-		choose(map, step);
+	if (key == 'm' || key == 's' || key == '>' || key == PRESS_SORT) {
+		choose(map, 1);
+		ui_recount(view->ui);
+	} else if (key == 'M' || key == 'S' || key == '<') {
+		choose(map, -1);
 		ui_recount(view->ui);
 	} else if (key == PRESS_ENTER) {
-		int at;
-
-		map->now = map->colourings[map->chosen];
-		at = map->cursor == NO_CURSOR ? find_highest(map) : map->cursor;
-		ui_switch(view->ui, VIEW_TASKS, cpu_place(map, map->cells[larger(0, at)].cpu));
+		open_tasks_of_cursor(map);
 	} else if (key == PRESS_ESCAPE) {
 		map->cursor = NO_CURSOR;
 	} else {

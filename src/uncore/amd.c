@@ -4,96 +4,127 @@
 /* clang-format off */
 #define DRIVER "amd_uncore"
 
-static const struct event umc_reads = RAW("umc_cas_cmd.rd", 0x10a), umc_writes = RAW("umc_cas_cmd.wr", 0x20a);
-static const struct event umc_activates = RAW("umc_act_cmd.all", 0x05);
-
-#define UMC_READS(part) part(&umc_reads, LINE_BYTES)
-#define UMC_WRITES(part) part(&umc_writes, LINE_BYTES)
-/* The precharge event is not documented as conflicts alone, so empty and miss cannot be told apart. */
-static const struct recipe umc_recipes[] = {
-	TRAFFIC_RECIPES(0, NULL, UMC_READS, UMC_WRITES), PAGE_HIT_RECIPE(&umc_activates, &umc_reads, &umc_writes), END_OF_RECIPES,
+/* The precharge event is not documented as conflicts alone, so an empty page and a miss cannot be told apart. */
+static const struct event umc_events[] = {
+	RAW("cas_reads", "umc_cas_cmd.rd", 0x10a),
+	RAW("cas_writes", "umc_cas_cmd.wr", 0x20a),
+	RAW("activates", "umc_act_cmd.all", 0x05),
+	RAW("data_clocks", "umc_data_slot_clks.all", 0x14),
+	RAW("memory_clocks", "umc_mem_clk", 0x00),
+	END_OF_EVENTS,
 };
 
-/* A box is a 64-bit channel on EPYC, but half of one in a laptop. AMD's own figure needs neither width nor speed. */
-static const struct event data_clocks = RAW("umc_data_slot_clks.all", 0x14), memory_clocks = RAW("umc_mem_clk", 0x00);
-
-/* It cancels out. Prometheus shows both sides, as the bytes of a 64-bit channel. */
-#define CLOCK_BYTES 16.0
-
-static const struct recipe epyc_peak[] = { PEAK_RECIPE(UMC_READS(TOP), UMC_WRITES(TOP)), END_OF_RECIPES };
-static const struct recipe bus_use[] = {
-	RECIPE(METRIC_PEAK_SHARE, RECIPE_IF_USED, "The share of the time that the data bus was in use. Real streams level off well below 1.",
-	       TOP(&data_clocks, CLOCK_BYTES / 2), BOTTOM(&memory_clocks, CLOCK_BYTES)),
+/*
+ * A controller is a 64-bit channel on EPYC, but half of one in a laptop. AMD's own figure needs neither width nor
+ * speed. Its two sides are scaled for Prometheus, which shows them as the bytes of a 64-bit channel.
+ */
+static const struct recipe bus_use_recipes[] = {
+	{ .metric = "peak_share", .numerator = "8 * data_clocks", .denominator = "16 * memory_clocks", .flags = RECIPE_IF_USED,
+	  .caveat = "The share of the time that the data bus was in use. Real streams level off well below 1." },
 	END_OF_RECIPES,
 };
 
 /* The fabric sees the same traffic. These are channel 0's codes; bits 8 to 11 of a mask go in config bits 24 to 27. */
-static const struct event transfers = RAW("dram_channel_data_controller", 0x3807);
-static const struct event local_reads = RAW("local_processor_read_data_beats_cs", 0x0700fe1f);
-static const struct event local_writes = RAW("local_processor_write_data_beats_cs", 0x0700ff1f);
-static const struct event remote_reads = RAW("remote_processor_read_data_beats_cs", 0x0b00fe1f);
-static const struct event remote_writes = RAW("remote_processor_write_data_beats_cs", 0x0b00ff1f);
-static const struct event all_reads = RAW("local_or_remote_socket_read_data_beats_dram", 0x0f00fe1f);
-static const struct event all_writes = RAW("local_or_remote_socket_write_data_beats_dram", 0x0f00ff1f);
-
-#define ZEN4_READS(part) part(&local_reads, LINE_BYTES), part(&remote_reads, LINE_BYTES)
-#define ZEN4_WRITES(part) part(&local_writes, LINE_BYTES), part(&remote_writes, LINE_BYTES)
-#define ZEN5_READS(part) part(&all_reads, LINE_BYTES)
-#define ZEN5_WRITES(part) part(&all_writes, LINE_BYTES)
-#define BOTH_WAYS "Reads and writes together. AMD calls the figure approximate."
-#define SEVERAL_NODES "Reads and writes together. AMD documents these events only for one NUMA node a socket."
-static const struct recipe zen1_fabric[] = {
-	RECIPE(METRIC_TOTAL_BYTES, 0, BOTH_WAYS, TOP(&transfers, LINE_BYTES)), PEAK_RECIPE(TOP(&transfers, LINE_BYTES)), END_OF_RECIPES,
+static const struct event early_fabric_events[] = {
+	RAW("transfers", "dram_channel_data_controller", 0x3807), END_OF_EVENTS,
 };
-static const struct recipe zen2_fabric[] = {
-	RECIPE(METRIC_TOTAL_BYTES, RECIPE_ONE_NODE, BOTH_WAYS, TOP(&transfers, LINE_BYTES)),
-	RECIPE(METRIC_TOTAL_BYTES, RECIPE_ESTIMATE, SEVERAL_NODES, TOP(&transfers, LINE_BYTES)),
-	FLAGGED_PEAK_RECIPE(RECIPE_ONE_NODE, TOP(&transfers, LINE_BYTES)),
-	FLAGGED_PEAK_RECIPE(RECIPE_ESTIMATE, TOP(&transfers, LINE_BYTES)),
+static const struct event zen4_fabric_events[] = {
+	RAW("local_reads", "local_processor_read_data_beats_cs", 0x0700fe1f),
+	RAW("local_writes", "local_processor_write_data_beats_cs", 0x0700ff1f),
+	RAW("remote_reads", "remote_processor_read_data_beats_cs", 0x0b00fe1f),
+	RAW("remote_writes", "remote_processor_write_data_beats_cs", 0x0b00ff1f),
+	DEFINE("read_bytes", "64 * (local_reads + remote_reads)"),
+	DEFINE("written_bytes", "64 * (local_writes + remote_writes)"),
+	END_OF_EVENTS,
+};
+static const struct event zen5_fabric_events[] = {
+	RAW("reads", "local_or_remote_socket_read_data_beats_dram", 0x0f00fe1f),
+	RAW("writes", "local_or_remote_socket_write_data_beats_dram", 0x0f00ff1f),
+	DEFINE("read_bytes", "64 * reads"),
+	DEFINE("written_bytes", "64 * writes"),
+	END_OF_EVENTS,
+};
+
+#define BOTH_WAYS "Reads and writes together. AMD calls the figure approximate."
+#define OF_PEAK .metric = "peak_share", .numerator = "64 * transfers", .denominator = "peak_bytes", .caveat = PEAK_CAVEAT
+
+static const struct recipe zen1_fabric_recipes[] = {
+	{ .metric = "total_bytes_per_s", .numerator = "64 * transfers", .caveat = BOTH_WAYS },
+	{ OF_PEAK, .flags = RECIPE_IF_USED },
 	END_OF_RECIPES,
 };
-static const struct recipe zen4_fabric[] = { CHANNEL_RECIPES(ZEN4_READS, ZEN4_WRITES), END_OF_RECIPES };
-static const struct recipe zen5_fabric[] = { CHANNEL_RECIPES(ZEN5_READS, ZEN5_WRITES), END_OF_RECIPES };
+static const struct recipe zen2_fabric_recipes[] = {
+	{ .metric = "total_bytes_per_s", .numerator = "64 * transfers", .flags = RECIPE_ONE_NODE, .caveat = BOTH_WAYS },
+	{ .metric = "total_bytes_per_s", .numerator = "64 * transfers", .flags = RECIPE_ESTIMATE,
+	  .caveat = "Reads and writes together. AMD documents these events only for one NUMA node a socket." },
+	{ OF_PEAK, .flags = RECIPE_IF_USED | RECIPE_ONE_NODE },
+	{ OF_PEAK, .flags = RECIPE_IF_USED | RECIPE_ESTIMATE },
+	END_OF_RECIPES,
+};
 
 /* The high bits select every core, thread and slice. The unit is 10 ns. */
-static const struct event waited = RAW("l3_xi_sampled_latency.all", 0x0303c00000003fac);
-static const struct event timed = RAW("l3_xi_sampled_latency_requests.all", 0x0303c00000003fad);
-static const struct recipe l3_recipes[] = {
-	RECIPE(METRIC_MISS_LATENCY, 0, "The hardware times a sample of the misses.", TOP(&waited, 10), BOTTOM(&timed, 1)),
+static const struct event sampled_latency_events[] = {
+	RAW("waited", "l3_xi_sampled_latency.all", 0x0303c00000003fac),
+	RAW("timed", "l3_xi_sampled_latency_requests.all", 0x0303c00000003fad),
+	END_OF_EVENTS,
+};
+static const struct recipe sampled_latency_recipes[] = {
+	{ .metric = "miss_latency_ns", .numerator = "10 * waited", .denominator = "timed",
+	  .caveat = "The hardware times a sample of the misses." },
 	END_OF_RECIPES,
 };
 
 /* Before Zen 4 the wait is counted in units of 16 core clocks. The kernel selects every thread and slice. */
-static const struct event fill_clocks = RAW("xi_sys_fill_latency", 0x90);
-static const struct event zen2_fills = RAW("xi_ccx_sdp_req1.all_l3_miss_req_typs", 0x3f9a);
-static const struct event zen3_fills = RAW("xi_ccx_sdp_req1", 0xff9a);
-
-#define CLOCKED_LATENCY(fills) { \
-	RECIPE(METRIC_MISS_LATENCY, RECIPE_CORE_CLOCKS | RECIPE_ESTIMATE, "Counted in core clocks, and divided by the cores' mean clock rate.", \
-	       TOP(&fill_clocks, 16), BOTTOM(fills, 1)), \
-	END_OF_RECIPES }
-static const struct recipe zen2_latency[] = CLOCKED_LATENCY(&zen2_fills);
-static const struct recipe zen3_latency[] = CLOCKED_LATENCY(&zen3_fills);
+static const struct event zen2_latency_events[] = {
+	RAW("waited", "xi_sys_fill_latency", 0x90),
+	RAW("fills", "xi_ccx_sdp_req1.all_l3_miss_req_typs", 0x3f9a),
+	END_OF_EVENTS,
+};
+static const struct event zen3_latency_events[] = {
+	RAW("waited", "xi_sys_fill_latency", 0x90),
+	RAW("fills", "xi_ccx_sdp_req1", 0xff9a),
+	END_OF_EVENTS,
+};
+static const struct recipe clocked_latency_recipes[] = {
+	{ .metric = "miss_latency_ns", .numerator = "16 * waited", .denominator = "fills",
+	  .flags = RECIPE_CORE_CLOCKS | RECIPE_ESTIMATE,
+	  .caveat = "Counted in core clocks, and divided by the cores' mean clock rate." },
+	END_OF_RECIPES,
+};
 
 /* Some Zen 4 parts have sixteen counters and some four, and most kernels accept a group that can never run. */
-#define FABRIC(channels, list, terms) \
-	(&(const struct uncore_unit){ .pmu = "amd_df", .driver = DRIVER, .scope = SCOPE_CHANNEL, .counters = 4, \
-				      .recipes = { list }, .renumber = true, .fabric_channels = (channels), .needed_terms = (terms) })
+#define FABRIC(channels) \
+	.pmu = "amd_df", .driver = DRIVER, .scope = SCOPE_CHANNEL, .counters = 4, .renumber = true, .fabric_channels = (channels)
+
+static const struct uncore_unit zen1_fabric = { FABRIC(2), .events = { early_fabric_events }, .recipes = { zen1_fabric_recipes } };
+static const struct uncore_unit zen2_fabric = { FABRIC(8), .events = { early_fabric_events }, .recipes = { zen2_fabric_recipes } };
+static const struct uncore_unit zen4_fabric = {
+	FABRIC(12), .needed_terms = "umask=0xfff", .events = { zen4_fabric_events }, .recipes = { traffic_recipes, peak_recipes },
+};
+static const struct uncore_unit zen5_fabric = {
+	FABRIC(12), .needed_terms = "umask=0xfff", .events = { zen5_fabric_events }, .recipes = { traffic_recipes, peak_recipes },
+};
 
 /* Until a fix of April 2025, the kernel lets a controller's counter run until it sticks. */
-#define UMC(...) \
-	(&(const struct uncore_unit){ .pmu = "amd_umc", .driver = DRIVER, .scope = SCOPE_CHANNEL, .counters = 4, \
-				      .recipes = { umc_recipes, __VA_ARGS__ }, .renumber = true, .saturates = true })
-#define L3(list) \
-	(&(const struct uncore_unit){ .pmu = "amd_l3", .driver = DRIVER, .scope = SCOPE_SOCKET, .counters = 6, .recipes = { list } })
+#define UMC .pmu = "amd_umc", .driver = DRIVER, .scope = SCOPE_CHANNEL, .counters = 4, .renumber = true, .saturates = true, \
+	.events = { umc_events, cas_definitions }
 
-const struct platform platform_zen1 = { .units = { FABRIC(2, zen1_fabric, NULL), L3(zen2_latency) }, .times_misses = true };
-const struct platform platform_zen2 = { .units = { FABRIC(8, zen2_fabric, NULL), L3(zen2_latency) }, .times_misses = true };
-const struct platform platform_zen3 = { .units = { FABRIC(8, zen2_fabric, NULL), L3(zen3_latency) }, .times_misses = true };
-const struct platform platform_zen4 = { .units = { UMC(epyc_peak, bus_use), FABRIC(12, zen4_fabric, "umask=0xfff"), L3(l3_recipes) } };
-const struct platform platform_zen5 = { .units = { UMC(epyc_peak, bus_use), FABRIC(12, zen5_fabric, "umask=0xfff"), L3(l3_recipes) } };
-const struct platform platform_early_ryzen = { .units = { L3(zen2_latency) }, .times_misses = true };
-const struct platform platform_zen3_ryzen = { .units = { L3(zen3_latency) }, .times_misses = true };
-const struct platform platform_late_ryzen = { .units = { UMC(bus_use), L3(l3_recipes) } };
-const struct platform platform_amd_umc = { .units = { UMC(bus_use) } };
+static const struct uncore_unit epyc_umc = { UMC, .recipes = { traffic_recipes, page_hit_recipes, peak_recipes, bus_use_recipes } };
+static const struct uncore_unit any_umc = { UMC, .recipes = { traffic_recipes, page_hit_recipes, bus_use_recipes } };
+
+#define L3 .pmu = "amd_l3", .driver = DRIVER, .scope = SCOPE_SOCKET, .counters = 6
+
+static const struct uncore_unit zen2_l3 = { L3, .events = { zen2_latency_events }, .recipes = { clocked_latency_recipes } };
+static const struct uncore_unit zen3_l3 = { L3, .events = { zen3_latency_events }, .recipes = { clocked_latency_recipes } };
+static const struct uncore_unit zen4_l3 = { L3, .events = { sampled_latency_events }, .recipes = { sampled_latency_recipes } };
+
+const struct platform platform_zen1 = { .units = { &zen1_fabric, &zen2_l3 }, .times_misses = true };
+const struct platform platform_zen2 = { .units = { &zen2_fabric, &zen2_l3 }, .times_misses = true };
+const struct platform platform_zen3 = { .units = { &zen2_fabric, &zen3_l3 }, .times_misses = true };
+const struct platform platform_zen4 = { .units = { &epyc_umc, &zen4_fabric, &zen4_l3 } };
+const struct platform platform_zen5 = { .units = { &epyc_umc, &zen5_fabric, &zen4_l3 } };
+const struct platform platform_early_ryzen = { .units = { &zen2_l3 }, .times_misses = true };
+const struct platform platform_zen3_ryzen = { .units = { &zen3_l3 }, .times_misses = true };
+const struct platform platform_late_ryzen = { .units = { &any_umc, &zen4_l3 } };
+const struct platform platform_amd_umc = { .units = { &any_umc } };
 /* clang-format on */

@@ -6,73 +6,116 @@
 #include "uncore/uncore.h"
 
 /* clang-format off */
-#define CONTROLLER(name, general, ...) \
-	{ .pmu = (name), .driver = "intel_uncore", .scope = SCOPE_CHANNEL, .counters = (general), .recipes = { __VA_ARGS__ } }
-#define NAMED(alias) (&(const struct event)ALIAS(alias))
-#define BYTES(alias) (&(const struct event)SCALED_ALIAS(alias))
+#define CONTROLLER(name, general) .pmu = (name), .driver = "intel_uncore", .scope = SCOPE_CHANNEL, .counters = (general)
 
-/* These aliases have no scale. */
-#define QMC_READS(part) part(NAMED("qmc_normal_reads_any"), LINE_BYTES)
-#define QMC_WRITES(part) part(NAMED("qmc_writes_full_any"), LINE_BYTES)
-#define BBOX_READS(part) part(NAMED("bbox_cmds_read"), LINE_BYTES)
-#define BBOX_WRITES(part) part(NAMED("bbox_cmds_write"), LINE_BYTES)
-static const struct recipe qmc[] = { TRAFFIC_RECIPES(0, NULL, QMC_READS, QMC_WRITES), END_OF_RECIPES };
-static const struct recipe bbox[] = {
-	PLAIN(METRIC_READ_BYTES, BBOX_READS(TOP)),
-	TRAFFIC_RECIPES(RECIPE_ESTIMATE, "That a write command moves one line is assumed.", BBOX_READS, BBOX_WRITES),
+/* Nehalem. These aliases have no scale. */
+
+static const struct event qmc_events[] = {
+	ALIAS("cas_reads", "qmc_normal_reads_any"), ALIAS("cas_writes", "qmc_writes_full_any"), END_OF_EVENTS,
+};
+static const struct event bbox_events[] = {
+	ALIAS("cas_reads", "bbox_cmds_read"), ALIAS("cas_writes", "bbox_cmds_write"), END_OF_EVENTS,
+};
+static const struct recipe bbox_recipes[] = {
+	{ .metric = "read_bytes_per_s", .numerator = "read_bytes" },
+	TRAFFIC_RECIPES(RECIPE_ESTIMATE, "That a write command moves one line is assumed."),
 	END_OF_RECIPES,
 };
 
-/* Until Rocket Lake, one box runs free for all channels. */
-#define ALL_READS(part) part(BYTES("data_reads"), 1)
-#define ALL_WRITES(part) part(BYTES("data_writes"), 1)
-static const struct recipe all_channels[] = {
-	TRAFFIC_RECIPES(0, NULL, ALL_READS, ALL_WRITES),
-	PLAIN(METRIC_IO_BYTES, TOP(BYTES("io_requests"), 1)),
-	PLAIN(METRIC_IA_BYTES, TOP(BYTES("ia_requests"), 1)),
-	PLAIN(METRIC_GT_BYTES, TOP(BYTES("gt_requests"), 1)),
+static const struct uncore_unit nehalem = {
+	CONTROLLER("uncore", 8), .events = { qmc_events, cas_definitions }, .recipes = { traffic_recipes },
+};
+static const struct uncore_unit nehalem_ex = {
+	CONTROLLER("uncore_mbox", 6), .events = { bbox_events, cas_definitions }, .recipes = { bbox_recipes },
+};
+
+/* Until Rocket Lake, one PMU runs free for all channels. */
+
+static const struct event all_channel_events[] = {
+	SCALED_ALIAS("read_bytes", "data_reads"),
+	SCALED_ALIAS("written_bytes", "data_writes"),
+	SCALED_ALIAS("device_bytes", "io_requests"),
+	SCALED_ALIAS("core_bytes", "ia_requests"),
+	SCALED_ALIAS("graphics_bytes", "gt_requests"),
+	END_OF_EVENTS,
+};
+static const struct recipe origin_recipes[] = {
+	{ .metric = "io_bytes_per_s", .numerator = "device_bytes" },
+	{ .metric = "ia_bytes_per_s", .numerator = "core_bytes" },
+	{ .metric = "gt_bytes_per_s", .numerator = "graphics_bytes" },
 	END_OF_RECIPES,
 };
 
-#define FREE_READS(part) part(BYTES("data_read"), 1)
-#define FREE_WRITES(part) part(BYTES("data_write"), 1)
-static const struct recipe free_running[] = { TRAFFIC_RECIPES(0, NULL, FREE_READS, FREE_WRITES), END_OF_RECIPES };
-static const struct recipe doubtful_free_running[] = {
-	TRAFFIC_RECIPES(RECIPE_ESTIMATE, "Taken as 64 bytes an access; with some memory it is 32.", FREE_READS, FREE_WRITES),
-	END_OF_RECIPES,
+static const struct uncore_unit one_box = {
+	CONTROLLER("uncore_imc", 0), .events = { all_channel_events }, .recipes = { traffic_recipes, origin_recipes },
 };
 
-/* From Alder Lake on there are programmable boxes too, named like a server's but with other codes. */
-static const struct event cas_reads = RAW("UNC_M_CAS_COUNT_RD", 0x22), cas_writes = RAW("UNC_M_CAS_COUNT_WR", 0x23);
-static const struct event activates = RAW("UNC_M_ACT_COUNT_TOTAL", 0x26), conflicts = RAW("UNC_M_PRE_COUNT_PAGE_MISS", 0x27);
-static const struct event data_read = RAW("UNC_M_RD_DATA", 0x3a), data_written = RAW("UNC_M_WR_DATA", 0x3b);
+/* Later, one runs free for each controller. */
 
-#define CAS_READS(part) part(&cas_reads, LINE_BYTES)
-#define CAS_WRITES(part) part(&cas_writes, LINE_BYTES)
-#define DATA_READS(part) part(&data_read, 32)
-#define DATA_WRITES(part) part(&data_written, 32)
-static const struct recipe pages[] = { PAGE_RECIPES(&activates, &conflicts, &cas_reads, &cas_writes), END_OF_RECIPES };
-static const struct recipe cas_traffic[] = { TRAFFIC_RECIPES(0, NULL, CAS_READS, CAS_WRITES), END_OF_RECIPES };
-static const struct recipe data_traffic[] = { TRAFFIC_RECIPES(0, NULL, DATA_READS, DATA_WRITES), END_OF_RECIPES };
-
-/* A server without a table: the kernel's word for it. */
-#define SUB_READS(part) part(BYTES("cas_count_read_sch0"), 1), part(BYTES("cas_count_read_sch1"), 1)
-#define SUB_WRITES(part) part(BYTES("cas_count_write_sch0"), 1), part(BYTES("cas_count_write_sch1"), 1)
-#define BOX_READS(part) part(BYTES("cas_count_read"), 1)
-#define BOX_WRITES(part) part(BYTES("cas_count_write"), 1)
-static const struct recipe server_aliases[] = {
-	CHANNEL_RECIPES(SUB_READS, SUB_WRITES), CHANNEL_RECIPES(BOX_READS, BOX_WRITES), END_OF_RECIPES,
+static const struct event free_running_events[] = {
+	SCALED_ALIAS("read_bytes", "data_read"), SCALED_ALIAS("written_bytes", "data_write"), END_OF_EVENTS,
+};
+static const struct recipe doubtful_traffic_recipes[] = {
+	TRAFFIC_RECIPES(RECIPE_ESTIMATE, "Taken as 64 bytes an access; with some memory it is 32."), END_OF_RECIPES,
 };
 
-static const struct uncore_unit nehalem = CONTROLLER("uncore", 8, qmc);
-static const struct uncore_unit nehalem_ex = CONTROLLER("uncore_mbox", 6, bbox);
-static const struct uncore_unit one_box = CONTROLLER("uncore_imc", 0, all_channels);
-static const struct uncore_unit free_boxes = CONTROLLER("uncore_imc_free_running", 0, free_running);
-static const struct uncore_unit doubtful_free_boxes = CONTROLLER("uncore_imc_free_running", 0, doubtful_free_running);
-static const struct uncore_unit alder_lake = CONTROLLER("uncore_imc", 5, cas_traffic, pages);
-static const struct uncore_unit meteor_lake = CONTROLLER("uncore_imc", 5, data_traffic, pages);
-static const struct uncore_unit nova_lake = CONTROLLER("uncore_imc", 5, data_traffic);
-static const struct uncore_unit any_server = CONTROLLER("uncore_imc", 4, server_aliases);
+static const struct uncore_unit free_boxes = {
+	CONTROLLER("uncore_imc_free_running", 0), .events = { free_running_events }, .recipes = { traffic_recipes },
+};
+static const struct uncore_unit doubtful_free_boxes = {
+	CONTROLLER("uncore_imc_free_running", 0), .events = { free_running_events }, .recipes = { doubtful_traffic_recipes },
+};
+
+/* From Alder Lake on there are programmable ones too, named like a server's but with other codes. */
+
+static const struct event command_events[] = {
+	RAW("cas_reads", "UNC_M_CAS_COUNT_RD", 0x22),
+	RAW("cas_writes", "UNC_M_CAS_COUNT_WR", 0x23),
+	RAW("activates", "UNC_M_ACT_COUNT_TOTAL", 0x26),
+	RAW("conflicts", "UNC_M_PRE_COUNT_PAGE_MISS", 0x27),
+	END_OF_EVENTS,
+};
+static const struct event data_events[] = {
+	RAW("data_read", "UNC_M_RD_DATA", 0x3a),
+	RAW("data_written", "UNC_M_WR_DATA", 0x3b),
+	DEFINE("read_bytes", "32 * data_read"),
+	DEFINE("written_bytes", "32 * data_written"),
+	END_OF_EVENTS,
+};
+
+static const struct uncore_unit alder_lake = {
+	CONTROLLER("uncore_imc", 5), .events = { command_events, cas_definitions },
+	.recipes = { traffic_recipes, page_miss_recipes, page_hit_recipes },
+};
+static const struct uncore_unit meteor_lake = {
+	CONTROLLER("uncore_imc", 5), .events = { data_events, command_events, cas_definitions },
+	.recipes = { traffic_recipes, page_miss_recipes, page_hit_recipes },
+};
+static const struct uncore_unit nova_lake = {
+	CONTROLLER("uncore_imc", 5), .events = { data_events }, .recipes = { traffic_recipes },
+};
+
+/* A server without a table: the kernel's word for it, with sub-channels or without. */
+
+static const struct event sub_channel_aliases[] = {
+	SCALED_ALIAS("first_reads", "cas_count_read_sch0"),
+	SCALED_ALIAS("second_reads", "cas_count_read_sch1"),
+	SCALED_ALIAS("first_writes", "cas_count_write_sch0"),
+	SCALED_ALIAS("second_writes", "cas_count_write_sch1"),
+	DEFINE("read_bytes", "first_reads + second_reads"),
+	DEFINE("written_bytes", "first_writes + second_writes"),
+	END_OF_EVENTS,
+};
+static const struct event channel_aliases[] = {
+	SCALED_ALIAS("read_bytes", "cas_count_read"), SCALED_ALIAS("written_bytes", "cas_count_write"), END_OF_EVENTS,
+};
+
+static const struct uncore_unit split_server = {
+	CONTROLLER("uncore_imc", 4), .events = { sub_channel_aliases }, .recipes = { traffic_recipes, peak_recipes },
+};
+static const struct uncore_unit any_server = {
+	CONTROLLER("uncore_imc", 4), .events = { channel_aliases }, .recipes = { traffic_recipes, peak_recipes },
+};
 
 const struct platform platform_none = { .units = { NULL } };
 const struct platform platform_nehalem = { .units = { &nehalem } };
@@ -81,5 +124,5 @@ const struct platform platform_client = { .units = { &one_box, &free_boxes } };
 const struct platform platform_alder_lake = { .units = { &free_boxes, &alder_lake } };
 const struct platform platform_meteor_lake = { .units = { &meteor_lake, &doubtful_free_boxes } };
 const struct platform platform_nova_lake = { .units = { &nova_lake } };
-const struct platform platform_intel_aliases = { .units = { &any_server, &one_box, &free_boxes } };
+const struct platform platform_intel_aliases = { .units = { &split_server, &any_server, &one_box, &free_boxes } };
 /* clang-format on */

@@ -2,27 +2,56 @@
 #include "uncore/uncore.h"
 
 /* clang-format off */
-#define ENERGY(id, alias) PLAIN(id, TOP(&(const struct event)SCALED_ALIAS(alias), 1))
-#define ASLEEP(id, state) PLAIN(id, TOP(&(const struct event)TICKS_ALIAS(state "-residency"), 1), BOTTOM(&event_seconds, 1))
-
-static const struct recipe package[] = { ENERGY(METRIC_PACKAGE_WATTS, "energy-pkg"), END_OF_RECIPES };
-static const struct recipe domains[] = {
-	ENERGY(METRIC_DRAM_WATTS, "energy-ram"), ENERGY(METRIC_CORES_WATTS, "energy-cores"),
-	ENERGY(METRIC_GRAPHICS_WATTS, "energy-gpu"), END_OF_RECIPES,
+static const struct event events[] = {
+	SCALED_ALIAS("package_joules", "energy-pkg"),
+	SCALED_ALIAS("dram_joules", "energy-ram"),
+	SCALED_ALIAS("cores_joules", "energy-cores"),
+	SCALED_ALIAS("graphics_joules", "energy-gpu"),
+	SCALED_ALIAS("platform_joules", "energy-psys"),
+	TICKS_ALIAS("c2", "c2-residency"),
+	TICKS_ALIAS("c3", "c3-residency"),
+	TICKS_ALIAS("c6", "c6-residency"),
+	TICKS_ALIAS("c7", "c7-residency"),
+	TICKS_ALIAS("c8", "c8-residency"),
+	TICKS_ALIAS("c9", "c9-residency"),
+	TICKS_ALIAS("c10", "c10-residency"),
+	END_OF_EVENTS,
 };
-static const struct recipe whole[] = { ENERGY(METRIC_PLATFORM_WATTS, "energy-psys"), END_OF_RECIPES };
+
+static const struct recipe package[] = {
+	{ .metric = "package_watts", .numerator = "package_joules" },
+	END_OF_RECIPES,
+};
+static const struct recipe domains[] = {
+	{ .metric = "dram_watts", .numerator = "dram_joules" },
+	{ .metric = "cores_watts", .numerator = "cores_joules" },
+	{ .metric = "graphics_watts", .numerator = "graphics_joules" },
+	END_OF_RECIPES,
+};
+static const struct recipe whole[] = {
+	{ .metric = "platform_watts", .numerator = "platform_joules" },
+	END_OF_RECIPES,
+};
 static const struct recipe core_sleep[] = {
-	ASLEEP(METRIC_C3, "c3"), ASLEEP(METRIC_C6, "c6"), ASLEEP(METRIC_C7, "c7"), END_OF_RECIPES,
+	{ .metric = "c3", .numerator = "c3", .denominator = "seconds" },
+	{ .metric = "c6", .numerator = "c6", .denominator = "seconds" },
+	{ .metric = "c7", .numerator = "c7", .denominator = "seconds" },
+	END_OF_RECIPES,
 };
 static const struct recipe package_sleep[] = {
-	ASLEEP(METRIC_PACKAGE_C2, "c2"), ASLEEP(METRIC_PACKAGE_C3, "c3"), ASLEEP(METRIC_PACKAGE_C6, "c6"),
-	ASLEEP(METRIC_PACKAGE_C7, "c7"), ASLEEP(METRIC_PACKAGE_C8, "c8"), ASLEEP(METRIC_PACKAGE_C9, "c9"),
-	ASLEEP(METRIC_PACKAGE_C10, "c10"), END_OF_RECIPES,
+	{ .metric = "package_c2", .numerator = "c2", .denominator = "seconds" },
+	{ .metric = "package_c3", .numerator = "c3", .denominator = "seconds" },
+	{ .metric = "package_c6", .numerator = "c6", .denominator = "seconds" },
+	{ .metric = "package_c7", .numerator = "c7", .denominator = "seconds" },
+	{ .metric = "package_c8", .numerator = "c8", .denominator = "seconds" },
+	{ .metric = "package_c9", .numerator = "c9", .denominator = "seconds" },
+	{ .metric = "package_c10", .numerator = "c10", .denominator = "seconds" },
+	END_OF_RECIPES,
 };
 
 #define UNIT(name, module, where, which, ...) \
 	(&(const struct uncore_unit){ .pmu = (name), .driver = (module), .scope = (where), .boxes = (which), \
-				      .recipes = { __VA_ARGS__ } })
+				      .events = { events }, .recipes = { __VA_ARGS__ } })
 
 const struct platform intel_power = { .units = {
 	UNIT("power", "rapl", SCOPE_SOCKET, BOXES_ALL, package, domains),

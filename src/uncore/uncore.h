@@ -4,8 +4,6 @@
 
 #include "model/recipe.h"
 
-#define LINE_BYTES 64.0
-#define UNIT_RECIPE_LISTS 3
 #define UNIT_DEVICES 2
 #define PLATFORM_UNITS 10
 
@@ -27,7 +25,8 @@ struct uncore_unit {
 	const char *devices[UNIT_DEVICES];
 	enum scope scope; /* what one box describes */
 	int counters; /* 0 if every event has its own */
-	const struct recipe *recipes[UNIT_RECIPE_LISTS];
+	const struct event *events[EVENT_LISTS];
+	const struct recipe *recipes[RECIPE_LISTS];
 	enum boxes boxes;
 	bool renumber; /* box numbers do not restart in each socket */
 	bool saturates; /* its counters stick at 2^48 where others wrap */
@@ -55,29 +54,21 @@ extern const struct platform platform_none, platform_nehalem, platform_nehalem_e
 /* Energy and sleep states, which the kernel names alike on every model of a vendor. */
 extern const struct platform intel_power, amd_power;
 
+/* common.c. The recipes need read_bytes and written_bytes, and those for pages accesses, activates and
+ * conflicts. */
+extern const struct event
+	cas_definitions[]; /* the first three, from cas_reads and cas_writes of one line each */
+extern const struct recipe traffic_recipes[], peak_recipes[], page_hit_recipes[], page_miss_recipes[];
+
 /* clang-format off */
-/* `reads` and `writes` are macros that take a part, and give the terms that count bytes. */
-#define TRAFFIC_RECIPES(flags, caveat, reads, writes) \
-	RECIPE(METRIC_READ_BYTES, flags, caveat, reads(TOP)), \
-	RECIPE(METRIC_WRITE_BYTES, flags, caveat, writes(TOP)), \
-	RECIPE(METRIC_TOTAL_BYTES, flags, caveat, reads(TOP), writes(TOP)), \
-	RECIPE(METRIC_READ_SHARE, flags, caveat, reads(TOP), reads(BOTTOM), writes(BOTTOM))
+#define PEAK_CAVEAT "The peak is channels in use x MT/s x 8 bytes. Real streams level off well below it."
 
-#define PEAK_RECIPE(...) FLAGGED_PEAK_RECIPE(0, __VA_ARGS__)
-#define FLAGGED_PEAK_RECIPE(flags, ...) \
-	RECIPE(METRIC_PEAK_SHARE, RECIPE_IF_USED | (flags), "The peak is channels in use x MT/s x 8 bytes. Real streams level off well below it.", \
-	       __VA_ARGS__, BOTTOM(&event_peak_bytes, 1))
-
-/* For boxes that are each one 64-bit channel. */
-#define CHANNEL_RECIPES(reads, writes) TRAFFIC_RECIPES(0, NULL, reads, writes), PEAK_RECIPE(reads(TOP), writes(TOP))
-
-/* Every access that did not find its row open needs an activate; those that found another one open, a precharge too. */
-#define PAGE_HIT_RECIPE(activates, some, others) \
-	PLAIN(METRIC_PAGE_HIT, TOP(some, 1), TOP(others, 1), TOP(activates, -1), BOTTOM(some, 1), BOTTOM(others, 1))
-#define PAGE_RECIPES(activates, conflicts, some, others) \
-	PLAIN(METRIC_PAGE_EMPTY, TOP(activates, 1), TOP(conflicts, -1), BOTTOM(some, 1), BOTTOM(others, 1)), \
-	PLAIN(METRIC_PAGE_MISS, TOP(conflicts, 1), BOTTOM(some, 1), BOTTOM(others, 1)), \
-	PAGE_HIT_RECIPE(activates, some, others)
+#define TRAFFIC_RECIPES(marks, warning) \
+	{ .metric = "read_bytes_per_s", .numerator = "read_bytes", .flags = (marks), .caveat = (warning) }, \
+	{ .metric = "write_bytes_per_s", .numerator = "written_bytes", .flags = (marks), .caveat = (warning) }, \
+	{ .metric = "total_bytes_per_s", .numerator = "read_bytes + written_bytes", .flags = (marks), .caveat = (warning) }, \
+	{ .metric = "read_share", .numerator = "read_bytes", .denominator = "read_bytes + written_bytes", \
+	  .flags = (marks), .caveat = (warning) }
 /* clang-format on */
 
 #endif

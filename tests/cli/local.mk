@@ -10,8 +10,10 @@ script_tests += \
 	tests/cli/test_library.py \
 	tests/cli/test_limits.py \
 	tests/cli/test_logging.py \
+	tests/cli/test_new_rows.py \
 	tests/cli/test_outputs.py \
 	tests/cli/test_pinned.py \
+	tests/cli/test_places.py \
 	tests/cli/test_processors.py \
 	tests/cli/test_readers.py \
 	tests/cli/test_recipes.py \

@@ -219,9 +219,10 @@ class Reading(Case):
                 ("plan.shapes.0.events", [{}] * 17, "not from 0 to 16"), ("plan.shapes.0.witness", 16, "'witness'"),
                 ("plan.shapes.0.scope", "core", "nothing is counted"), (f"{formula}.metric", 200, "'metric'"),
                 (f"{formula}.flags", ["cubed"], "'cubed', which this release does not know"),
-                (f"{formula}.place_step", 1, "has one at cpu 8, of 8"), (f"{formula}.terms.0.event", 15, "'event'"),
-                (f"{formula}.terms.0.factor", float("nan"), "'factor'"),
-                (f"{formula}.terms.0.factor", 1e99, "'factor'"),
+                (f"{formula}.place_step", 1, "has one at cpu 8, of 8"),
+                (f"{formula}.numerator", "e0 + e15", "'numerator' is wrong at character 6: its group has no 'e15'"),
+                (f"{formula}.numerator", "1e999 * e0", "too large"), (f"{formula}.denominator", "(e1", "')' is missing"),
+                ("plan.parts.1.key", "channel", "twice"), ("plan.parts.1.key", "a b", "not a word"),
                 ("plan.groups.shape.0", 99, "'shape' is 99"), ("plan.groups.cpu.0", -1, "without a CPU"),
                 ("plan.groups.cpu.0", 8, "'cpu' is 8"), ("plan.target", None, "'target' is missing"),
                 ("bomb", [{}] * 70000, "more than 65536 objects")):

@@ -101,7 +101,7 @@ class List(unittest.TestCase):
 
     def test_the_same_metric_reads_otherwise_on_another_processor(self):
         listing = flat("-list=l3_loss", machine="1x2x1x1,nehalem")
-        self.assertIn("Estimate 180 x MEM_LOAD_RETIRED.LLC_MISS x min(1,", listing)
+        self.assertIn("Estimate 180 * MEM_LOAD_RETIRED.LLC_MISS * min(1,", listing)
 
     def test_patterns_find_aliases(self):
         self.assertIn("uncore_imc/cas_count_read/ event=0x04,umask=0x03", flat("-list=*imc*READ/"))

@@ -1,6 +1,6 @@
 # Only tests/fuzz/run builds these, since they need clang.
 EXTRA_PROGRAMS += tests/fuzz/options tests/fuzz/cpu_list tests/fuzz/sysfs_pmu tests/fuzz/event \
-	tests/fuzz/machine tests/fuzz/ring tests/fuzz/recording tests/fuzz/task_stat
+	tests/fuzz/machine tests/fuzz/ring tests/fuzz/recording tests/fuzz/task_stat tests/fuzz/expression
 EXTRA_DIST += tests/fuzz/run tests/fuzz/seeds.py
 
 fuzz_shared = tests/fuzz/fuzz.h tests/fuzz/logs.c tests/fuzz/measure.c tests/fuzz/tree.c
@@ -22,3 +22,5 @@ tests_fuzz_recording_SOURCES = tests/fuzz/recording.c $(fuzz_shared)
 tests_fuzz_recording_LDFLAGS = $(fuzz_flags)
 tests_fuzz_task_stat_SOURCES = tests/fuzz/task_stat.c $(fuzz_shared)
 tests_fuzz_task_stat_LDFLAGS = $(fuzz_flags)
+tests_fuzz_expression_SOURCES = tests/fuzz/expression.c $(fuzz_shared)
+tests_fuzz_expression_LDFLAGS = $(fuzz_flags)

@@ -28,6 +28,10 @@ def cpu_list():
     return ["0", "0-3,8\n", " 1 - 2 , 8191", "", "0-8191"]
 
 
+def expression():
+    return ["a - b", "a * min(1, b / (a + 6 * b))", "either(b, 120e-9 * seconds) * -a", "max(0, (a - 0.3) / .7)"]
+
+
 def task_stat():
     return [Path("/proc/self/stat").read_text(), ") S 1 (", ""]
 

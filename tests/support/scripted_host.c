@@ -207,6 +207,19 @@ static void destroy(struct host *host)
 	free(scripted);
 }
 
+/* It has no tasks, so nothing that follows them gets further than these two. */
+static int map_no_ring(struct host *host, int handle, size_t size, void **memory)
+{
+	(void)host, (void)handle, (void)size, (void)memory;
+	return -ENOTSUP;
+}
+
+static int stat_no_file(struct host *host, const char *path, struct stat *status)
+{
+	(void)host, (void)path, (void)status;
+	return -ENOENT;
+}
+
 struct scripted *scripted_new(struct script script)
 {
 	struct scripted *scripted = calloc(1, sizeof *scripted);
@@ -218,6 +231,8 @@ struct scripted *scripted_new(struct script script)
 		.open_counter = scripted_open_counter,
 		.read_counter = scripted_read_counter,
 		.switch_counter = scripted_switch_counter,
+		.map_ring = map_no_ring,
+		.stat_file = stat_no_file,
 		.close = close_handle,
 		.list_sensors = scripted_list_sensors,
 		.now = now,

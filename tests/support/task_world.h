@@ -53,8 +53,9 @@ static bool find_owner(struct host *host, int pid, uid_t *uid, char cgroup[TASK_
 	return pid < GONE_PID && snprintf(cgroup, TASK_CGROUP_SIZE, pid % 2 ? "/odd" : "/even");
 }
 
-static void find_user(uid_t uid, char name[TASK_NAME_SIZE])
+static void find_user(struct host *host, uid_t uid, char name[TASK_NAME_SIZE])
 {
+	(void)host;
 	snprintf(name, TASK_NAME_SIZE, "user%u", uid);
 }
 
@@ -162,9 +163,8 @@ static int start(void **state)
 	assert_true(rig_start(&world.rig, scripted_new(small_server), &request));
 	rig_step(&world.rig, NS_PER_S);
 	world.shape = plan_find(world.rig.plan, METRIC_IPC, NULL, &ipc);
-	for (int i = 0; i < ipc->n_operands; i++)
-		*(ipc->operands[i].part == PART_TOP ? &world.instructions : &world.cycles) =
-			ipc->operands[i].slot;
+	world.instructions = ipc->sides[SIDE_NUMERATOR].steps[0].slot;
+	world.cycles = ipc->sides[SIDE_DENOMINATOR].steps[0].slot;
 	world.now_ns = world.since_ns = NS_PER_S;
 	world.registry = task_registry_new(NULL, &directory);
 	world.ledger = task_ledger_new(CPUS, world.registry, TASK_IDLE);

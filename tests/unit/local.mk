@@ -4,6 +4,7 @@ unit_tests += \
 	tests/unit/test_base \
 	tests/unit/test_changes \
 	tests/unit/test_designs \
+	tests/unit/test_expression \
 	tests/unit/test_frame \
 	tests/unit/test_headline \
 	tests/unit/test_hotplug \

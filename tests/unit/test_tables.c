@@ -1,10 +1,13 @@
 /* The event tables, with libpfm4 as a second opinion on every code that it knows. */
+#include <errno.h>
 #include <perfmon/pfmlib.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/array.h"
 #include "base/text.h"
+#include "discover/formula_text.h"
+#include "model/formula.h"
 #include "pmu/processor.h"
 #include "support/testing.h"
 
@@ -146,14 +149,16 @@ static void compare(const char *table, const struct event *event)
 		    (unsigned long long)event->config, (unsigned long long)code, pfm_strerror(result));
 }
 
-static void compare_lists(const char *table, const struct recipe *const *lists, int n_lists)
+static void compare_if_raw(void *table, const struct event *event)
 {
-	for (int list = 0; list < n_lists; list++)
-		for (const struct recipe *recipe = lists[list]; recipe && recipe->metric; recipe++)
-			for (const struct term *term = recipe->terms; term < recipe->terms + RECIPE_TERMS;
-			     term++)
-				if (term->event && term->event->kind == EVENT_RAW)
-					compare(table, term->event);
+	if (event->kind == EVENT_RAW)
+		compare(table, event);
+}
+
+static void compare_lists(const char *table, const struct recipe *const *lists,
+			  const struct event *const *events)
+{
+	recipes_each_event(lists, events, compare_if_raw, (void *)table);
 }
 
 static struct machine machine_of(enum vendor vendor, int family, int model)
@@ -172,8 +177,10 @@ TEST(built_in_codes_agree_with_libpfm)
 		struct machine machine = machine_of(model->vendor, model->family, model->model);
 		const struct platform *platform = processor_find(&machine, 0)->platform;
 
-		compare_lists(model->table, processor_core_table(&machine, 0)->recipes, RECIPE_LISTS);
-		compare_lists(model->table, processor_core_table(&machine, 0)->guest_recipes, RECIPE_LISTS);
+		compare_lists(model->table, processor_core_table(&machine, 0)->recipes,
+			      processor_core_table(&machine, 0)->events);
+		compare_lists(model->table, processor_core_table(&machine, 0)->guest_recipes,
+			      processor_core_table(&machine, 0)->events);
 		for (int i = 0; model->uncore && i < PLATFORM_UNITS && platform->units[i]; i++) {
 			const char *box = platform->units[i]->pmu + strlen("uncore_");
 			bool only_one = strcmp(box, "ha") == 0 && strcmp(model->uncore, "snbep") == 0;
@@ -181,7 +188,7 @@ TEST(built_in_codes_agree_with_libpfm)
 
 			snprintf(table, sizeof table, "%s_unc_%s%s", model->uncore,
 				 strcmp(box, "cbox") == 0 ? "cbo" : box, only_one ? "" : "0");
-			compare_lists(table, platform->units[i]->recipes, UNIT_RECIPE_LISTS);
+			compare_lists(table, platform->units[i]->recipes, platform->units[i]->events);
 		}
 	}
 	pfm_terminate();
@@ -237,29 +244,79 @@ TEST(every_metric_can_be_named_and_shown)
 	}
 }
 
-static void check_recipes(const struct recipe *const *lists, int n_lists)
+/* A name must be in the table, or one of those that are always known. */
+static int know_name(void *events, const char *name, struct expression *meaning, struct pcmtop_error *error)
 {
-	for (int list = 0; list < n_lists; list++)
-		for (const struct recipe *recipe = lists[list]; recipe && recipe->metric; recipe++) {
-			bool has[PART_COUNT] = { false };
+	const struct event *event = event_find(events, name);
+	char word[EXPRESSION_NAME_SIZE + 2];
 
-			for (int i = 0; i < RECIPE_TERMS; i++)
-				has[recipe->terms[i].part] |= recipe->terms[i].event != NULL;
-			assert_true(has[PART_TOP]);
-			assert_int_equal(has[PART_BOTTOM], metrics[recipe->metric].combine == COMBINE_RATIO);
-			assert_int_equal(has[PART_TIMES], has[PART_OVER]);
-		}
+	if (event && event->formula)
+		return expression_parse(meaning, event->formula, know_name, events, error);
+	if (event && event->leader)
+		assert_non_null(event_find(events, event->leader));
+	snprintf(word, sizeof word, " %s ", name);
+	expression_of_value(meaning, 0, 1);
+	if (event || strstr(" seconds width nominal_hz nominal_cycles peak_bytes timed_miss_cycles ", word))
+		return 0;
+	return error_set(error, EINVAL, "nothing is called %s", name);
 }
 
-TEST(ratios_have_denominators_and_rates_have_none)
+static void check_text(const char *text, const struct event *const *events)
+{
+	struct expression expression;
+	struct pcmtop_error error;
+
+	if (expression_parse(&expression, text, know_name, (void *)events, &error))
+		fail_msg("'%s' is wrong %s", text, error.cause);
+}
+
+static void check_recipes(const struct recipe *const *lists, const struct event *const *events)
+{
+	struct buffer text = { 0 };
+
+	for (int list = 0; list < RECIPE_LISTS; list++)
+		FOR_EACH_RECIPE(recipe, lists[list]) {
+			assert_int_not_equal(recipe_metric(recipe), METRIC_NONE);
+			assert_int_equal(recipe->denominator != NULL,
+					 metrics[recipe_metric(recipe)].combine == COMBINE_RATIO);
+			check_text(recipe->numerator, events);
+			if (recipe->denominator)
+				check_text(recipe->denominator, events);
+			text.length = 0;
+			formula_text(&text, recipe, events, 10);
+			assert_in_range(text.length, 1, sizeof(struct formula){ 0 }.text - 1);
+		}
+	buffer_free(&text);
+}
+
+static void check_core(const struct core_table *core)
+{
+	if (!core)
+		return;
+	check_recipes(core->recipes, core->events);
+	check_recipes(core->guest_recipes, core->events);
+}
+
+static void check_platform(const struct platform *platform)
+{
+	for (int i = 0; i < PLATFORM_UNITS && platform->units[i]; i++)
+		check_recipes(platform->units[i]->recipes, platform->units[i]->events);
+}
+
+TEST(every_recipe_parses_and_only_ratios_have_denominators)
 {
 	for (const struct processor *row = processors; row < processors + n_processors; row++) {
-		check_recipes(row->core->recipes, RECIPE_LISTS);
-		if (row->small_core)
-			check_recipes(row->small_core->recipes, RECIPE_LISTS);
-		for (int i = 0; i < PLATFORM_UNITS && row->platform->units[i]; i++)
-			check_recipes(row->platform->units[i]->recipes, UNIT_RECIPE_LISTS);
+		assert_non_null(event_find(row->core->events, "cycles"));
+		check_core(row->core);
+		check_core(row->small_core);
+		check_core(row->low_power_core);
+		check_platform(row->platform);
 	}
+	check_core(&msr_table);
+	check_core(&task_clock_table);
+	check_core(&cgroup_clock_table);
+	check_platform(&intel_power);
+	check_platform(&amd_power);
 }
 
 int main(void)
@@ -269,7 +326,7 @@ int main(void)
 		cmocka_unit_test(models_find_their_rows),
 		cmocka_unit_test(a_kernel_older_than_the_processor_gets_only_architectural_events),
 		cmocka_unit_test(every_metric_can_be_named_and_shown),
-		cmocka_unit_test(ratios_have_denominators_and_rates_have_none),
+		cmocka_unit_test(every_recipe_parses_and_only_ratios_have_denominators),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

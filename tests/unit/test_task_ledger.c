@@ -296,6 +296,27 @@ TEST(a_service_that_counters_do_not_follow_has_its_own_path)
 
 #define IN_WORLD(test) cmocka_unit_test_setup_teardown(test, start, stop)
 
+TEST(the_total_covers_the_unattributed_row_too)
+{
+	const double lost_by_kind[] = { [TASK_THREAD] = 1e6, [TASK_UNATTRIBUTED] = 3e9 };
+
+	task_columns_choose(world.rig.plan, &world.table);
+	world.table.seconds = 1;
+	for (enum task_kind kind = TASK_THREAD; kind <= TASK_UNATTRIBUTED; kind++) {
+		struct task_row *row = task_table_add_row(&world.table);
+
+		row->kind = kind;
+		row->seconds = kind == TASK_THREAD;
+		row->spanned_seconds = row->counted_seconds = 0.5;
+		row->pairs[position_of(METRIC_L2_LOSS)] = (struct pair){ 0, 4e9 };
+		row->pairs[position_of(METRIC_L3_LOSS)] = (struct pair){ lost_by_kind[kind], 4e9 };
+	}
+	group_by(SCOPE_SYSTEM);
+	assert_int_equal(world.summary.n_places, 1);
+	assert_near(figure(world.summary.places, METRIC_LOST_CYCLES).value, 3.001e9);
+	assert_near(figure(world.summary.places, METRIC_CPU_SHARE).value, 1);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -310,6 +331,7 @@ int main(void)
 		IN_WORLD(lost_cycles_without_the_l3_loss_are_partial),
 		IN_WORLD(lost_cycles_without_the_l2_loss_are_partial),
 		IN_WORLD(a_core_without_an_l3_has_no_l2_loss_to_lack),
+		IN_WORLD(the_total_covers_the_unattributed_row_too),
 		cmocka_unit_test(any_bytes_parse_within_their_bounds),
 		cmocka_unit_test(the_cgroup_is_the_one_that_counters_follow),
 		cmocka_unit_test(a_service_that_counters_do_not_follow_has_its_own_path),
