@@ -46,7 +46,9 @@ static struct moment *append(struct history *history, const struct snapshot *sna
 	struct moment *moment = entry(history, history->end++);
 
 	history->first += history->end - history->first > history->capacity;
-	*moment = (struct moment){ .clocks = snapshot->clocks, .total_bytes_per_s = NAN, .write_bytes_per_s = NAN };
+	*moment = (struct moment){ .clocks = snapshot->clocks,
+				   .total_bytes_per_s = NAN,
+				   .write_bytes_per_s = NAN };
 	memcpy(moment + 1, snapshot, history->snapshot_bytes);
 	return moment;
 }
@@ -58,7 +60,8 @@ static float system_rate(const struct sheet *sheet, enum metric_id id)
 	return cell.missing ? NAN : (float)cell.value;
 }
 
-void history_add(struct history *history, const struct sheet *sheet, const struct snapshot *before, const struct snapshot *after)
+void history_add(struct history *history, const struct sheet *sheet, const struct snapshot *before,
+		 const struct snapshot *after)
 {
 	int64_t start_ns = before->clocks.monotonic_ns;
 	struct moment *moment;
@@ -72,8 +75,7 @@ void history_add(struct history *history, const struct sheet *sheet, const struc
 	moment->write_bytes_per_s = system_rate(sheet, METRIC_WRITE_BYTES);
 	moment->total_bytes_per_s = system_rate(sheet, METRIC_TOTAL_BYTES);
 	if (isnan(moment->total_bytes_per_s))
-		moment->total_bytes_per_s =
-			system_rate(sheet, METRIC_READ_BYTES) + moment->write_bytes_per_s;
+		moment->total_bytes_per_s = system_rate(sheet, METRIC_READ_BYTES) + moment->write_bytes_per_s;
 }
 
 int64_t history_oldest(const struct history *history)

@@ -14,7 +14,8 @@ struct history *history_new(size_t snapshot_bytes, size_t limit_bytes);
 void history_free(struct history *history);
 
 /* A sample that does not follow the newest, as after a seek, replaces what does not lead up to it. */
-void history_add(struct history *history, const struct sheet *sheet, const struct snapshot *before, const struct snapshot *after);
+void history_add(struct history *history, const struct sheet *sheet, const struct snapshot *before,
+		 const struct snapshot *after);
 
 /* The samples that can be shown. There are none while the oldest is above the newest. */
 int64_t history_oldest(const struct history *history);

@@ -47,8 +47,7 @@ struct series_set {
 struct page;
 
 /* entries.c. Free the set even after a failure. */
-int series_open(struct series_set *set, const struct selection *selection,
-		struct pcmtop_error *error);
+int series_open(struct series_set *set, const struct selection *selection, struct pcmtop_error *error);
 void series_free(struct series_set *set);
 
 /* It allocates nothing. */

@@ -25,7 +25,8 @@ struct frame {
 	bool some_unmeasured;
 };
 
-#define FOR_EACH_COLUMN(column, frame) FOR_EACH_IN(column, &(frame)->sheet.columns[0], (frame)->sheet.n_columns)
+#define FOR_EACH_COLUMN(column, frame) \
+	FOR_EACH_IN(column, &(frame)->sheet.columns[0], (frame)->sheet.n_columns)
 
 /* NULL if the metric is not planned. */
 static inline const struct column *frame_column(const struct frame *frame, enum metric_id id)
@@ -36,7 +37,8 @@ static inline const struct column *frame_column(const struct frame *frame, enum 
 }
 
 /* For a metric that is planned, at a place that has a row. */
-static inline struct tally *frame_tally(const struct frame *frame, const struct place *place, enum metric_id id)
+static inline struct tally *frame_tally(const struct frame *frame, const struct place *place,
+					enum metric_id id)
 {
 	return &sheet_row(&frame->sheet, place)[frame->sheet.column_of[id]];
 }

@@ -103,12 +103,10 @@ static int push(struct parser *parser, struct step step)
 static bool fold(const struct step *left, const struct step *right, enum operation operation,
 		 struct step *folded)
 {
-	bool right_is_number = right->operation == PUSH_NUMBER;
+	bool scales = operation == MULTIPLY || operation == DIVIDE;
+	bool takes_number = left->operation == PUSH_NUMBER || (left->operation == PUSH_VALUE && scales);
 
-	if (left->operation == PUSH_NUMBER && right_is_number)
-		*folded = *left;
-	else if (left->operation == PUSH_VALUE && right_is_number &&
-		 (operation == MULTIPLY || operation == DIVIDE))
+	if (takes_number && right->operation == PUSH_NUMBER)
 		*folded = *left;
 	else if (left->operation == PUSH_NUMBER && right->operation == PUSH_VALUE && operation == MULTIPLY)
 		*folded = *right;

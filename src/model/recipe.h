@@ -95,8 +95,8 @@ struct recipe {
 /* clang-format on */
 
 /* The list may be NULL. */
-#define FOR_EACH_RECIPE(recipe, list) \
-	for (const struct recipe *recipe = (list); (recipe) && (recipe)->metric; (recipe)++)
+#define FOR_EACH_RECIPE(item, list) \
+	for (const struct recipe *(item) = (list); (item) && (item)->metric; (item)++)
 
 /* In the first of the lists that has the id, so a newer processor's list comes before an older one's. NULL if
  * none has. */

@@ -1,6 +1,6 @@
 /*
- * A task table has a row for each thread on each CPU. To make a sheet of it, the rows are sorted so that those
- * of one place are adjacent, and each such run is added up to one row of tallies.
+ * A task table has a row for each thread on each CPU. To make a sheet of it, the rows are sorted so that
+ * those of one place are adjacent, and each such run is added up to one row of tallies.
  */
 #include "model/task_sheet.h"
 
@@ -70,7 +70,8 @@ static void set_coverage(struct tally *tally, double coverage)
 		tally->marks |= MARK_SCALED;
 }
 
-/* The unattributed row has counts from time that has gone to tasks, so alone it goes by the time they span. */
+/* The unattributed row has counts from time that has gone to tasks, so alone it goes by the time they span.
+ */
 static double seconds_to_cover(const struct task_place *place, struct run run)
 {
 	double spanned = 0;
@@ -118,7 +119,8 @@ static bool lacks_l2_loss(const struct job *job, struct run run)
 		const struct task_row *row = run.rows[i];
 		enum reason reason = position == NOT_IN_TABLE ? REASON_NOT_ASKED : row->missing[position];
 
-		if (reason && reason != REASON_IN_L3_LOSS && !job->tasks->sheet.machine->cpus[row->cpu].lacks_l3)
+		if (reason && reason != REASON_IN_L3_LOSS &&
+		    !job->tasks->sheet.machine->cpus[row->cpu].lacks_l3)
 			return true;
 	}
 	return false;
@@ -196,7 +198,8 @@ static void add_number(struct place *place, const char *key, int number)
 
 static void add_text(struct place *place, const char *key, const char *text)
 {
-	place_add_label(place, (struct label){ .key = key, .kind = LABEL_TEXT, .scope = SCOPE_NONE, .text = text });
+	place_add_label(place,
+			(struct label){ .key = key, .kind = LABEL_TEXT, .scope = SCOPE_NONE, .text = text });
 }
 
 static void add_flag(struct place *place, const char *key, bool applies)
@@ -327,7 +330,8 @@ bool task_sheet_make(struct task_sheet *tasks, const struct task_table *table, c
 		     const struct task_query *query)
 {
 	struct job job = { .tasks = tasks, .table = table, .scope = query->scope };
-	const struct task_row **order = (void *)buffer_room(&tasks->order, (size_t)table->n_rows * sizeof(void *));
+	const struct task_row **order =
+		(void *)buffer_room(&tasks->order, (size_t)table->n_rows * sizeof(void *));
 	size_t n_places = 0;
 	int count;
 

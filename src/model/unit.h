@@ -26,18 +26,20 @@ enum side {
 
 struct unit_type {
 	const char *key; /* in recordings */
-	bool at_most_one, may_be_negative;
 
 	/* For people */
 	const char *heading; /* goes under the metric's; NULL where the value says it */
 	const char *screen_heading; /* where that need not be ASCII; NULL for the same */
+	double divisor; /* 0 for none */
+	double small_total; /* a column whose total is below this gets a further decimal */
+	int decimals;
+	int width; /* of a usual value */
 	bool as_percent;
 	bool with_prefix; /* three digits and a letter for thousands, in place of decimals */
-	double divisor; /* 0 for none */
-	int decimals;
-	double small_total; /* a column whose total is below this gets a further decimal */
-	int width; /* of a usual value */
 	bool grows; /* the total of a busy machine needs a further digit */
+
+	/* What a value can be */
+	bool at_most_one, may_be_negative;
 
 	/* For Prometheus, which wants base units */
 	const char *key_suffix; /* is dropped from the metric's key */

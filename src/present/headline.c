@@ -297,6 +297,7 @@ static void say_memory(struct headline *headline, const struct sheet *sheet, str
 {
 	bool is_own = finding.place->scope == SCOPE_SOCKET;
 	const char *subject = finding.place->scope == SCOPE_SYSTEM ? "memory" : "its memory";
+	struct imbalance imbalance = { 0 };
 	struct cell peak, traffic;
 
 	if (finding.place->scope == SCOPE_CPU) {
@@ -306,13 +307,14 @@ static void say_memory(struct headline *headline, const struct sheet *sheet, str
 	}
 	peak = figure(sheet, &finding, METRIC_PEAK_SHARE);
 	traffic = figure(sheet, &finding, METRIC_TOTAL_BYTES);
+	if (is_own && peak.value < NEAR_PEAK)
+		imbalance = imbalance_of(sheet, finding.place);
 	if (is_own && peak.value < NEAR_PEAK && remoteness(sheet, &finding) > MOSTLY) {
 		say(headline, "; ");
 		say_remote(headline, sheet, &finding);
-	} else if (is_own && peak.value < NEAR_PEAK &&
-		   imbalance_of(sheet, finding.place).times >= IMBALANCE) {
+	} else if (imbalance.busiest && imbalance.times >= IMBALANCE) {
 		say(headline, "; its %s are unbalanced",
-		    sheet->plan->scopes[imbalance_of(sheet, finding.place).busiest->scope].plural);
+		    sheet->plan->scopes[imbalance.busiest->scope].plural);
 	} else if (!peak.missing) {
 		say(headline, "; %s", subject);
 		say_figure(headline, " runs at ", UNIT_SHARE, peak, " of peak");

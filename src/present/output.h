@@ -9,7 +9,8 @@
  * quietly if this was its last output. The sheet is always the selection's, with new figures in it.
  */
 struct output {
-	/* The run has really started, at the sheet's clocks. Until now nothing that exists may have been changed. */
+	/* The run has really started, at the sheet's clocks. Until now nothing that exists may have been
+	 * changed. */
 	int (*begin)(struct output *output, const struct sheet *sheet, struct pcmtop_error *error);
 	int (*write)(struct output *output, const struct sheet *sheet, struct pcmtop_error *error);
 	/* Always called once, begun or not. It frees the output. */

@@ -135,7 +135,7 @@ static void write_scope(struct node object, struct plan *plan, enum scope scope)
 
 static void write_parts(struct node node, struct plan *plan)
 {
-	enum scope scopes[SCOPE_LIMIT];
+	enum scope scopes[SCOPE_LIMIT] = { 0 };
 	struct node list;
 	int count = 0;
 

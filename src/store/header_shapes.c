@@ -228,8 +228,10 @@ void header_shapes(struct node object, struct header *header)
 	/* Never NULL: shapes point into the formulas even if this release knows none of them. */
 	if (object.document->reading) {
 		plan->formulas = calloc(1, sizeof *plan->formulas);
-		if (!plan->formulas)
+		if (!plan->formulas) {
 			node_refuse(shapes, "do not fit in memory");
+			return;
+		}
 	}
 	for (int i = 0; i < plan->n_shapes && !object.document->failed; i++)
 		move_shape(node_object(node_item(shapes, i)), &plan->shapes[i], header);

@@ -64,6 +64,13 @@ class Exporter(unittest.TestCase):
         client.sendall(data)
         return client
 
+    def test_nodes_have_families_of_their_own_that_add_up_to_the_sockets(self):
+        values = self.series("-by=node")
+        nodes, sockets = ([value for name, value in values.items() if name.startswith(family + "{")]
+                          for family in ("pcmtop_per_node_instructions_total", "pcmtop_instructions_total"))
+        self.assertGreater(sum(sockets), 0)
+        self.assertAlmostEqual(sum(nodes) / sum(sockets), 1, 6)
+
     def test_energy_advances_at_most_once_a_second(self):
         self.start("-e", "power/event=2,name=raw/")
         seconds = 'pcmtop_measured_seconds_total{metric="package_watts",socket="0"}'

@@ -63,7 +63,8 @@ class Pinned(unittest.TestCase):
     def compare(self, name, sections):
         path = DATA / f"pinned/{name}.xz"
         if os.environ.get("PIN"):
-            path.write_bytes(lzma.compress("".join(f"=== {title}\n{text}" for title, text in sections.items()).encode()))
+            whole = "".join(f"=== {title}\n{text}" for title, text in sections.items())
+            path.write_bytes(lzma.compress(whole.encode()))
         _, *parts = re.split(r"(?m)^=== (.*)\n", lzma.decompress(path.read_bytes()).decode())
         pinned = dict(zip(parts[::2], parts[1::2]))
         self.assertEqual(list(pinned), list(sections))

@@ -92,7 +92,8 @@ class Amd(Case):
         processor = amd(0x19, 0x01, "AMD EPYC 7763", AMD_BASE).pmu("amd_df", self.FABRIC)
         self.assertEqual(state(processor.sample(), "total_bytes_per_s"), "measured")
         processor.words = processor.words.replace("1x1x1", "1x2x1")
-        processor.file("/sys/devices/system/node/node0/cpulist", "0").file("/sys/devices/system/node/node1/cpulist", "1")
+        processor.file("/sys/devices/system/node/node0/cpulist", "0")
+        processor.file("/sys/devices/system/node/node1/cpulist", "1")
         self.assertEqual(state(processor.sample(), "total_bytes_per_s"), "estimated")
 
     def test_the_peak_of_a_laptop_and_of_newer_parts_is_the_use_of_the_data_bus(self):
@@ -145,7 +146,8 @@ class Arm(Case):
 
     def test_guests_are_known_by_their_firmware(self):
         dmi = "/sys/class/dmi/id"
-        for files, virtual in (({}, False), ({f"{dmi}/sys_vendor": "Amazon EC2", f"{dmi}/product_name": "c8g.large"}, True),
+        for files, virtual in (({}, False),
+                               ({f"{dmi}/sys_vendor": "Amazon EC2", f"{dmi}/product_name": "c8g.large"}, True),
                                ({f"{dmi}/sys_vendor": "Amazon EC2", f"{dmi}/product_name": "c8g.metal-24xl"}, False),
                                ({f"{dmi}/product_name": "Google Compute Engine"}, True),
                                ({f"{dmi}/sys_vendor": "Supermicro"}, False), ({"/sys/hypervisor/type": "xen"}, True)):

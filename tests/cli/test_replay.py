@@ -221,7 +221,8 @@ class Reading(Case):
                 (f"{formula}.flags", ["cubed"], "'cubed', which this release does not know"),
                 (f"{formula}.place_step", 1, "has one at cpu 8, of 8"),
                 (f"{formula}.numerator", "e0 + e15", "'numerator' is wrong at character 6: its group has no 'e15'"),
-                (f"{formula}.numerator", "1e999 * e0", "too large"), (f"{formula}.denominator", "(e1", "')' is missing"),
+                (f"{formula}.numerator", "1e999 * e0", "too large"),
+                (f"{formula}.denominator", "(e1", "')' is missing"),
                 ("plan.parts.1.key", "channel", "twice"), ("plan.parts.1.key", "a b", "not a word"),
                 ("plan.groups.shape.0", 99, "'shape' is 99"), ("plan.groups.cpu.0", -1, "without a CPU"),
                 ("plan.groups.cpu.0", 8, "'cpu' is 8"), ("plan.target", None, "'target' is missing"),
@@ -257,11 +258,12 @@ class Kept(Case):
         else:
             self.assertEqual(kept, given, path)
 
-    def test_version_1_gives_what_its_live_runs_gave(self):
+    def test_every_version_gives_what_its_live_runs_gave(self):
         """Never record these again. If a figure changes on purpose, replay the old recordings into new logs."""
-        for name in ("v1-tasks", "v1-process"):
-            with self.subTest(name):
-                replay = f"-replay={KEPT / name}.pcmtop"
+        # v2-tasks is a copy of v1-tasks, so it has the same logs.
+        for file, name in ("v1-tasks", "v1-tasks"), ("v1-process", "v1-process"), ("v2-tasks", "v1-tasks"):
+            with self.subTest(file):
+                replay = f"-replay={KEPT / file}.pcmtop"
                 kept = (KEPT / f"{name}.csv").read_text()
                 self.assert_within(csv_samples(kept), csv_samples(output(replay, "-csv", machine=None)))
                 self.assert_within([json.loads(line) for line in (KEPT / f"{name}.json").read_text().splitlines()],

@@ -129,7 +129,8 @@ class Help(unittest.TestCase):
             self.assertRegex(manual, rf"(?<![\w-]){option}\b")
 
     def test_the_generated_docs_follow_the_tables(self):
-        subprocess.run([SOURCE / "docs/generate/update-docs", BUILD / "docs/generate/tables", SOURCE, "--check"], check=True)
+        command = [SOURCE / "docs/generate/update-docs", BUILD / "docs/generate/tables", SOURCE, "--check"]
+        subprocess.run(command, check=True)
 
     def test_a_failed_write_is_a_failure(self):
         with open("/dev/full", "w") as full:

@@ -166,7 +166,8 @@ class Captures(Case):
 
     def test_genoa_read(self):
         run = self.runs[0]
-        counts = {0x10A: spread(run["counts"]["umc_cas_cmd.rd"], 12), 0x20A: spread(run["counts"]["umc_cas_cmd.wr"], 12)}
+        counts = {0x10A: spread(run["counts"]["umc_cas_cmd.rd"], 12),
+                  0x20A: spread(run["counts"]["umc_cas_cmd.wr"], 12)}
         system = with_channels(amd(*GENOA).memory(4800), "amd_umc", run["seconds"], counts).sample()["system"]
         self.assert_close(system["total_bytes_per_s"], run["compare"]["program_gb_s"] * 1e9)
         self.assert_close(system["total_bytes_per_s"] / system["peak_share"], run["compare"]["peak_gb_s"] * 1e9)
@@ -222,7 +223,8 @@ class Captures(Case):
             self.assert_close(system["l3_loss"], counts["memory_activity.stalls_l3_miss"] / counts["cycles"])
             self.assert_close(both_losses(system), past_l2)
             zen5 = amd(*TURIN, as_on_zen5(counts) | {f"{FILLS}.local_l2": 1e3 + as_on_zen5(counts)[f"{FILLS}.local_l2"],
-                                                     f"{FILLS}.local_ccx": 1e3 + as_on_zen5(counts)[f"{FILLS}.local_ccx"],
+                                                     f"{FILLS}.local_ccx":
+                                                         1e3 + as_on_zen5(counts)[f"{FILLS}.local_ccx"],
                                                      f"{FILLS}.near_cache": 1e3})
             errors[run["name"]] = both_losses(zen5.default_sample()["system"]) - past_l2
         # Loads that wait for a software prefetch cause no demand fill. docs/hardware.md states these errors.
@@ -312,7 +314,8 @@ class Captures(Case):
             counts = run["counts"] | {"inst_retired": 4e6}
             sample = arm(V2, at_3_ghz(counts, "cpu_cycles")).sample()
             self.assert_close(both_losses(sample["system"]), counts["stall_backend_mem"] / counts["cpu_cycles"])
-            self.assertEqual([state(sample, key) for key in ("l2_loss", "l3_misses_per_s")], ["in_l3_loss", "estimated"])
+            self.assertEqual([state(sample, key) for key in ("l2_loss", "l3_misses_per_s")],
+                             ["in_l3_loss", "estimated"])
 
     def test_neoverse_v2_join(self):
         """l2d_cache_refill stands in for ll_cache_rd, so that misses outnumber lookups."""

@@ -5,6 +5,6 @@ EXTRA_DIST += \
 	tests/data/v1-process.csv tests/data/v1-process.json tests/data/v1-process.pcmtop \
 	tests/data/pinned/v1-process.logs.xz \
 	tests/data/pinned/v1-process.pages.xz \
-	tests/data/v1-tasks.csv tests/data/v1-tasks.json tests/data/v1-tasks.pcmtop \
+	tests/data/v1-tasks.csv tests/data/v1-tasks.json tests/data/v1-tasks.pcmtop tests/data/v2-tasks.pcmtop \
 	tests/data/pinned/v1-tasks.logs.xz \
 	tests/data/pinned/v1-tasks.pages.xz

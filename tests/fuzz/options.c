@@ -1,4 +1,5 @@
 /* The command line, one word a line. It is parsed, and nothing is run. */
+#include "base/delay.h"
 #include "fuzz/fuzz.h"
 
 #define WORD_LIMIT 128

@@ -99,7 +99,7 @@ def bare_records(data):
 
 
 def recording():
-    files = [path.read_bytes() for path in sorted(TESTS.glob("store/v*.pcmtop"))]
+    files = [path.read_bytes() for path in sorted(TESTS.glob("data/v*.pcmtop"))]
     for shape, *words in (("1x1x1x1", "-show=ipc,peak_share"), ("2x1x2x1,offline", "-all"), ("1x2x1x0,bare", "-cpus=1"),
                           ("1x1x1x1", "-show=c1", "-e", "cache-misses")):
         with tempfile.NamedTemporaryFile() as file:
