@@ -70,8 +70,12 @@ static size_t word_length(const char *text)
 	bool inside = false;
 	size_t length = 0;
 
-	for (; text[length] && (inside || !strchr(SEPARATORS, text[length])); length++)
-		inside ^= text[length] == '/';
+	for (; text[length]; length++) {
+		if (!inside && strchr(SEPARATORS, text[length]))
+			break;
+		if (text[length] == '/')
+			inside = !inside;
+	}
 	return length;
 }
 

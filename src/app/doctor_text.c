@@ -184,7 +184,7 @@ static void add_drivers(struct buffer *drivers, const struct diagnosis *diagnosi
 {
 	const char *energy_driver = processor_find(diagnosis->machine, 0)->platform->energy_driver;
 
-	for (int i = 0; i < PLATFORM_UNITS && platform->units[i]; i++) {
+	for (int i = 0; platform->units[i]; i++) {
 		const struct uncore_unit *unit = platform->units[i];
 		const char *driver =
 			energy_driver && strcmp(unit->pmu, "power") == 0 ? energy_driver : unit->driver;

@@ -222,7 +222,9 @@ int report_list(struct host *host, const struct machine *machine, const struct o
 	list_metrics(&listing, plan);
 	list_aliases(&listing);
 	start_section(&listing, "The events of pcmtop's metrics, for -e");
-	for (int kind = 0; kind < machine->count[SCOPE_KIND] && machine->kinds[kind].pmu[0]; kind++) {
+	for (int kind = 0; kind < machine->count[SCOPE_KIND]; kind++) {
+		if (!machine->kinds[kind].pmu[0])
+			break;
 		listing.pmu = machine->kinds[kind].pmu;
 		core_table_each_event(processor_core_table(machine, kind), list_table_event, &listing);
 	}

@@ -363,13 +363,18 @@ int options_parse(struct options *options, int argc, char **argv, bool on_termin
 
 	*options = (struct options){ .choices.memory = argc > 0 && named_for_memory(argv[0]) };
 	optind = 0;
-	for (int at = 1; at < argc && !has_command; at = optind) {
+	for (int at = 1; at < argc; at = optind) {
 		int key = getopt_long_only(argc, argv, "-:", known, NULL);
 
 		has_command = key == -1 || key == KEY_COMMAND;
-		if (key != -1 && (key == KEY_WORD ? take_word(&parser, argv[at], error) :
-						    take_option(&parser, key, argv[at], error)))
+		if (key == -1)
+			break;
+		if (key == KEY_WORD && take_word(&parser, argv[at], error))
 			return -1;
+		if (key != KEY_WORD && take_option(&parser, key, argv[at], error))
+			return -1;
+		if (has_command)
+			break;
 		if (key == KEY_HELP || key == KEY_VERSION) {
 			options->action = key == KEY_HELP ? ACTION_HELP : ACTION_VERSION;
 			return 0;

@@ -159,17 +159,16 @@ void buffer_significant(struct buffer *buffer, double value, int digits, int lea
 
 HOT void buffer_precise(struct buffer *buffer, double value)
 {
-	char *start = buffer_room(buffer, NUMBER_SIZE), *end, *point;
+	char *start = buffer_room(buffer, NUMBER_SIZE), *end;
 
 	if (!start)
 		return;
 	end = number_significant(start, value, PRECISE_DIGITS, 0);
-	for (point = start; point < end && *point != '.';)
-		point++;
-	if (point < end) {
+	if (memchr(start, '.', (size_t)(end - start))) {
 		while (end[-1] == '0')
 			end--;
-		end -= end[-1] == '.';
+		if (end[-1] == '.')
+			end--;
 	}
 	buffer->length += (size_t)(end - start);
 }

@@ -64,11 +64,14 @@ void suggestions_offer(struct suggestions *suggestions, const char *word)
 	for (int i = 0; i < suggestions->count; i++)
 		if (strcasecmp(suggestions->words[i], word) == 0)
 			return;
-	for (; at > 0 && suggestions->distances[at - 1] > score; at--)
+	for (; at > 0; at--) {
+		if (suggestions->distances[at - 1] <= score)
+			break;
 		if (at < SUGGESTION_LIMIT) {
 			suggestions->distances[at] = suggestions->distances[at - 1];
 			memcpy(suggestions->words[at], suggestions->words[at - 1], SUGGESTION_SIZE);
 		}
+	}
 	if (at == SUGGESTION_LIMIT)
 		return;
 	suggestions->distances[at] = score;

@@ -62,8 +62,11 @@ char *text_trim(char *text)
 	size_t length;
 
 	text += strspn(text, SPACES);
-	for (length = strlen(text); length && strchr(SPACES, text[length - 1]); length--)
+	for (length = strlen(text); length > 0; length--) {
+		if (!strchr(SPACES, text[length - 1]))
+			break;
 		text[length - 1] = '\0';
+	}
 	return text;
 }
 

@@ -34,8 +34,12 @@ static int sites_in_socket(const struct catalog *catalog, const struct offer *of
 {
 	int count = 0;
 
-	for (int i = offer->n_sites - 1; i >= 0 && (box < 0 || offer->sites[i].box == box); i--)
-		count += socket_of(catalog, offer->sites[i].cpu) == socket_of(catalog, cpu);
+	for (int i = offer->n_sites - 1; i >= 0; i--) {
+		if (box >= 0 && offer->sites[i].box != box)
+			break; /* a box's sites are together, at the end */
+		if (socket_of(catalog, offer->sites[i].cpu) == socket_of(catalog, cpu))
+			count++;
+	}
 	return count;
 }
 
@@ -168,7 +172,7 @@ static void offer_unit(struct catalog *catalog, const struct uncore_unit *unit)
 
 void offer_uncore(struct catalog *catalog, const struct platform *platform)
 {
-	for (int i = 0; i < PLATFORM_UNITS && platform->units[i]; i++)
+	for (int i = 0; platform->units[i]; i++)
 		offer_unit(catalog, platform->units[i]);
 }
 

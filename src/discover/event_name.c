@@ -241,8 +241,9 @@ int event_name_from_table(const struct event_name *name, const struct core_table
 			  struct counted_event *event, struct pcmtop_error *error)
 {
 	struct counted_event singles[NAME_PART_LIMIT];
+	int n_singles = name->n_masks ? name->n_masks : 1;
 
-	for (int i = 0; i == 0 || i < name->n_masks; i++) {
+	for (int i = 0; i < n_singles; i++) {
 		struct table_search search = { .found = NULL };
 
 		snprintf(search.wanted, sizeof search.wanted, "%s%s%s", name->event, name->n_masks ? "." : "",

@@ -86,9 +86,11 @@ static void find_kinds(struct host *host, struct machine *machine)
 	for (int index = 0; index < machine->count[SCOPE_CPU]; index++) {
 		struct idlist members;
 
+		if (machine->count[SCOPE_KIND] == KIND_LIMIT)
+			return;
 		if (!machine->cpus[index].online || machine->cpus[index].in[SCOPE_KIND] >= 0)
 			continue;
-		for (int i = 0; i < machine->n_pmus && machine->count[SCOPE_KIND] < KIND_LIMIT; i++) {
+		for (int i = 0; i < machine->n_pmus; i++) {
 			const char *name = machine->pmus[i].name;
 
 			if (text_starts_with(name, "uncore") ||

@@ -55,29 +55,46 @@ static int add(struct reading *reading, const char *pmu, const struct counted_ev
 }
 
 /* libpfm's modifiers, for events that do not come from it. */
+/* Sets the bits of the PMU's term for that letter. Returns 0, or a negative errno. */
+static int place_modifier(struct reading *reading, const char *box, int letter, uint64_t value,
+			  struct counted_event *event)
+{
+	static const struct {
+		char letter;
+		const char *term;
+	} terms[] = { { 'c', "cmask" }, { 'c', "thresh" }, { 'e', "edge" }, { 'i', "inv" }, { 't', "any" } };
+	char format[TERMS_SIZE];
+
+	for (int i = 0; i < ARRAY_SIZE(terms); i++) {
+		int result;
+
+		if (terms[i].letter != letter)
+			continue;
+		if (host_read_text(reading->host, format, sizeof format, PMU_FOLDER "/%s/format/%s", box,
+				   terms[i].term) <= 0)
+			continue;
+		result = pmu_place_bits(format, value, event->config);
+		if (result != -EINVAL)
+			return result;
+	}
+	return -EINVAL;
+}
+
 static int modify(struct reading *reading, const char *box, struct counted_event *event)
 {
-	static const char *const terms[][2] = {
-		{ "c", "cmask" }, { "c", "thresh" }, { "e", "edge" }, { "i", "inv" }, { "t", "any" }
-	};
 	bool user = false, kernel = false;
 
 	for (int i = 0; i < reading->name.n_modifiers; i++) {
 		const char *modifier = reading->name.modifiers[i];
-		int letter = modifier[1] && modifier[1] != '=' ? 0 : tolower((unsigned char)modifier[0]),
-		    result = -EINVAL;
-		char format[TERMS_SIZE];
+		int letter = modifier[1] && modifier[1] != '=' ? 0 : tolower((unsigned char)modifier[0]);
 		uint64_t value = 1;
 		bool valid = letter && (!modifier[1] || text_to_unsigned(modifier + 2, &value));
 
-		user |= letter == 'u' && value;
-		kernel |= letter == 'k' && value;
-		for (int term = 0; valid && result == -EINVAL && term < ARRAY_SIZE(terms); term++)
-			if (terms[term][0][0] == letter &&
-			    host_read_text(reading->host, format, sizeof format, PMU_FOLDER "/%s/format/%s",
-					   box, terms[term][1]) > 0)
-				result = pmu_place_bits(format, value, event->config);
-		if (result && !(valid && (letter == 'u' || letter == 'k'))) {
+		if (valid && letter == 'u') {
+			user |= value != 0;
+		} else if (valid && letter == 'k') {
+			kernel |= value != 0;
+		} else if (!valid || place_modifier(reading, box, letter, value, event)) {
 			error_set(reading->error, EINVAL, "%s cannot take the modifier '%s'", box, modifier);
 			return error_remedy(
 				reading->error,
@@ -190,13 +207,21 @@ static int read_alias(struct reading *reading)
 	struct encoding encoding;
 	int result = 0;
 
+	if (reading->name.n_masks)
+		return 0;
 	TEXT_COPY(alias, reading->name.event);
 	lower(alias);
-	for (int kind = 0; result >= 0 && !reading->name.n_masks && kind < machine->count[SCOPE_KIND]; kind++)
-		if (pmu_alias(reading->host, machine->kinds[kind].pmu, alias, &encoding))
-			result = add_encoded(reading, machine->kinds[kind].pmu, machine->kinds[kind].pmu,
-					     &encoding);
-	for (int i = 0; !result && !reading->name.n_masks && i < machine->n_pmus; i++) {
+	for (int kind = 0; kind < machine->count[SCOPE_KIND]; kind++) {
+		const char *pmu = machine->kinds[kind].pmu;
+
+		if (pmu_alias(reading->host, pmu, alias, &encoding))
+			result = add_encoded(reading, pmu, pmu, &encoding);
+		if (result < 0)
+			return result;
+	}
+	if (result)
+		return result;
+	for (int i = 0; i < machine->n_pmus; i++) {
 		if (strcmp(pmu_family(machine, i, family), found) == 0 ||
 		    !pmu_alias(reading->host, machine->pmus[i].name, alias, &encoding))
 			continue;
@@ -206,8 +231,8 @@ static int read_alias(struct reading *reading)
 		}
 		TEXT_COPY(found, family);
 	}
-	if (result || !found[0] || !pmu_alias(reading->host, first_box(machine, found), alias, &encoding))
-		return result;
+	if (!found[0] || !pmu_alias(reading->host, first_box(machine, found), alias, &encoding))
+		return 0;
 	return add_encoded(reading, found, first_box(machine, found), &encoding);
 }
 
@@ -217,7 +242,7 @@ static int add_on_every_core(struct reading *reading, struct counted_event event
 	uint64_t config = event.config[0];
 	int result = 1;
 
-	for (int kind = 0; result > 0 && kind < machine->count[SCOPE_KIND]; kind++) {
+	for (int kind = 0; kind < machine->count[SCOPE_KIND]; kind++) {
 		const char *pmu = machine->kinds[kind].pmu;
 
 		/* With several core types, a generic event carries its PMU's type in the upper half. */
@@ -227,6 +252,8 @@ static int add_on_every_core(struct reading *reading, struct counted_event event
 				(uint64_t)host_read_number(reading->host, 0, PMU_FOLDER "/%s/type", pmu)
 					<< 32;
 		result = add(reading, pmu, &event, NULL);
+		if (result <= 0)
+			break;
 	}
 	return result;
 }
@@ -266,15 +293,19 @@ static int read_table_name(struct reading *reading)
 	const struct machine *machine = reading->machine;
 	int result = 0;
 
-	for (int kind = 0; result >= 0 && kind < machine->count[SCOPE_KIND]; kind++) {
+	for (int kind = 0; kind < machine->count[SCOPE_KIND]; kind++) {
 		const char *pmu = machine->kinds[kind].pmu;
 		struct counted_event event;
 		int found = event_name_from_table(&reading->name, processor_core_table(machine, kind), &event,
 						  reading->error);
 
-		if (found)
-			result = found < 0 || modify(reading, pmu, &event) ? -1 :
-									     add(reading, pmu, &event, NULL);
+		if (!found)
+			continue;
+		if (found < 0 || modify(reading, pmu, &event))
+			return -1;
+		result = add(reading, pmu, &event, NULL);
+		if (result < 0)
+			break;
 	}
 	return result;
 }

@@ -81,10 +81,18 @@ static bool read_node_cpus(struct host *host, int node, struct idlist *members)
 	if (host_read_list(host, members, NODE_FOLDER "/node%d/cpulist", node))
 		return true;
 	length = host_read_text(host, mask, sizeof mask, NODE_FOLDER "/node%d/cpumap", node);
-	for (int at = (int)length - 1, id = 0; at >= 0 && id < ID_LIMIT; mask[at--] = '\0')
-		for (int bit = 0; bit < 4 && mask[at] != ','; bit++, id++)
-			if (strtoul(mask + at, NULL, 16) >> bit & 1)
-				idlist_add(members, id);
+	for (int at = (int)length - 1, first = 0; at >= 0; at--) {
+		char digit[] = { mask[at], '\0' };
+
+		if (mask[at] == ',')
+			continue;
+		if (first >= ID_LIMIT)
+			break;
+		for (int bit = 0; bit < 4; bit++)
+			if (strtoul(digit, NULL, 16) >> bit & 1)
+				idlist_add(members, first + bit);
+		first += 4;
+	}
 	return length > 0;
 }
 

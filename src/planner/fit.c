@@ -49,7 +49,9 @@ bool fit_groups(const struct offer *offer, const uint64_t *groups, int n_groups,
 	for (int i = 0; i < n_groups; i++) {
 		if (__builtin_popcountll(groups[i]) > GROUP_EVENT_LIMIT)
 			return false;
-		for (uint64_t left = groups[i]; left && !offer->unlimited; left &= left - 1)
+		if (offer->unlimited)
+			continue;
+		for (uint64_t left = groups[i]; left; left &= left - 1)
 			if (!add_event(&matching, offer->events[__builtin_ctzll(left)].counters))
 				return false;
 	}

@@ -85,9 +85,12 @@ static bool records_fill(const struct buffer *content)
 {
 	size_t at = 0;
 
-	for (int count = 0; count < RECORD_LIMIT && content->length - at >= LEAD_SIZE; count++) {
-		size_t length = format_get_u32(content->bytes + at + TAG_SIZE);
+	for (int count = 0; count < RECORD_LIMIT; count++) {
+		size_t length;
 
+		if (content->length - at < LEAD_SIZE)
+			break;
+		length = format_get_u32(content->bytes + at + TAG_SIZE);
 		if (length > content->length - at - LEAD_SIZE)
 			return false;
 		at += LEAD_SIZE + length;
@@ -163,10 +166,14 @@ int64_t unpacker_find_key(struct unpacker *unpacker, int64_t from, int64_t to)
 	char bytes[SCAN_SIZE];
 
 	/* Pieces overlap, or a mark could fall between two. */
-	for (; from < to && unpacker_move(unpacker, from); from += SCAN_SIZE - TAG_SIZE) {
-		size_t length = fread(bytes, 1, sizeof bytes, unpacker->file);
-		const char *mark = memmem(bytes, length, BLOCK_KEY, TAG_SIZE);
+	for (; from < to; from += SCAN_SIZE - TAG_SIZE) {
+		const char *mark;
+		size_t length;
 
+		if (!unpacker_move(unpacker, from))
+			break;
+		length = fread(bytes, 1, sizeof bytes, unpacker->file);
+		mark = memmem(bytes, length, BLOCK_KEY, TAG_SIZE);
 		if (mark)
 			return from + (mark - bytes) < to ? from + (mark - bytes) : -1;
 		if (length < sizeof bytes)

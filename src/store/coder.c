@@ -27,10 +27,15 @@ uint64_t coder_number(struct coder *coder, uint64_t value)
 		put_number(coder->out, value);
 		return value;
 	}
+	if (coder->failed)
+		return 0;
 	value = 0;
-	for (int shift = 0; !coder->failed && coder->at < coder->end && shift < 64; shift += 7) {
-		uint64_t byte = (unsigned char)*coder->at++;
+	for (int shift = 0; shift < 64; shift += 7) {
+		uint64_t byte;
 
+		if (coder->at >= coder->end)
+			break;
+		byte = (unsigned char)*coder->at++;
 		value |= (byte & (MORE - 1)) << shift;
 		if (byte < MORE)
 			return value;

@@ -14,8 +14,9 @@ void header_describe(struct header *header, const struct machine *machine, const
 	*header = (struct header){ .version = FORMAT_VERSION,
 				   .machine = (struct machine *)machine,
 				   .plan = (struct plan *)plan };
-	for (int i = 0; show && show[i]; i++)
-		header->show[i] = show[i];
+	if (show)
+		for (int i = 0; show[i]; i++)
+			header->show[i] = show[i];
 	for (enum reason reason = REASON_NONE; reason < REASON_COUNT; reason++)
 		header->reasons[header->n_reasons++] = reason;
 	FOR_EACH_METRIC(id, plan)

@@ -45,7 +45,9 @@ static void move_event(struct node object, struct counted_event *event)
 
 	NODE_TEXT(node_at(object, "name"), event->name);
 	config = node_list(node_at(object, "config"), &words, 0, INT_MAX);
-	for (int i = 0; i < words && i < CONFIG_WORDS; i++)
+	if (words > CONFIG_WORDS)
+		words = CONFIG_WORDS; /* a later release may have more */
+	for (int i = 0; i < words; i++)
 		node_hex(node_item(config, i), &event->config[i]);
 	node_int(node_at(object, "type"), &event->type, TYPE_OF_PMU, INT_MAX);
 	node_bool(node_at(object, "exclude_user"), &event->exclude_user);
@@ -125,10 +127,12 @@ static void move_formulas(struct node node, struct shape *shape, struct header *
 	int count = shape->n_formulas, first = reading ? plan->n_formulas : shape->first_formula;
 	struct node list = node_list(node, &count, 0, SHAPE_FORMULA_LIMIT);
 
-	for (int i = 0; i < count && !node.document->failed; i++) {
+	for (int i = 0; i < count; i++) {
 		struct formula formula = reading ? (struct formula){ 0 } : plan->formulas[first + i];
 
 		move_formula(node_object(node_item(list, i)), &formula, header, shape->n_events);
+		if (node.document->failed)
+			break;
 		if (!reading || !formula.metric)
 			continue;
 		if (plan->n_formulas < FORMULA_LIMIT && ARRAY_APPEND(plan->formulas, plan->n_formulas))
@@ -201,7 +205,9 @@ static void check_groups(struct node node, const struct plan *plan)
 {
 	int work = 0;
 
-	for (int index = 0; index < plan->n_groups && !node.document->failed; index++) {
+	if (node.document->failed)
+		return;
+	for (int index = 0; index < plan->n_groups; index++) {
 		const struct group *group = &plan->groups[index];
 		const struct shape *shape = &plan->shapes[group->shape];
 		int places = plan_count(plan, shape->scope), step = 0;
@@ -217,6 +223,8 @@ static void check_groups(struct node node, const struct plan *plan)
 		work += shape->n_formulas;
 		if (work > WORK_LIMIT)
 			node_refuse(node, "have more than %d formulas between them", WORK_LIMIT);
+		if (node.document->failed)
+			return;
 	}
 }
 
@@ -233,8 +241,11 @@ void header_shapes(struct node object, struct header *header)
 			return;
 		}
 	}
-	for (int i = 0; i < plan->n_shapes && !object.document->failed; i++)
+	for (int i = 0; i < plan->n_shapes; i++) {
+		if (object.document->failed)
+			return;
 		move_shape(node_object(node_item(shapes, i)), &plan->shapes[i], header);
+	}
 	move_groups(node_object(node_at(object, "groups")), plan, header->machine->count[SCOPE_CPU]);
 	check_groups(node_at(object, "groups"), plan);
 	if (object.document->reading && !object.document->failed)

@@ -127,7 +127,9 @@ static void read_text(struct coder *coder, struct buffer *text)
 
 	buffer_bytes(text, bytes, length);
 	coder->failed |= text->failed || (length && (bytes[0] || bytes[length - 1]));
-	for (size_t at = 0; !coder->failed && at < length; at += strlen(text->bytes + at) + 1)
+	if (coder->failed)
+		return;
+	for (size_t at = 0; at < length; at += strlen(text->bytes + at) + 1)
 		text_make_printable(text->bytes + at);
 }
 
@@ -139,9 +141,12 @@ void tasks_read(struct coder *coder, const struct header *header, struct task_ta
 	passage.table = *table;
 	move_summary(&passage);
 	read_text(coder, &passage.table.text);
-	for (int left = coder_index(coder, 0, TASK_ROW_LIMIT + 1); left > 0 && !coder->failed; left--) {
-		struct task_row *row = task_table_add_row(&passage.table);
+	for (int left = coder_index(coder, 0, TASK_ROW_LIMIT + 1); left > 0; left--) {
+		struct task_row *row;
 
+		if (coder->failed)
+			break;
+		row = task_table_add_row(&passage.table);
 		coder->failed = !row;
 		if (row)
 			move_row(&passage, row);

@@ -20,8 +20,8 @@ static bool suits_a_task(const struct formula *formula)
 
 static void take_metrics(const struct metric_set *offered, int first, int end, struct task_table *table)
 {
-	for (int id = first; id < end && table->n_metrics < TASK_METRIC_LIMIT; id++)
-		if (offered->has[id])
+	for (int id = first; id < end; id++)
+		if (offered->has[id] && table->n_metrics < TASK_METRIC_LIMIT)
 			table->metrics[table->n_metrics++] = (enum metric_id)id;
 }
 

@@ -115,7 +115,7 @@ static int write_page(struct ui *ui, struct area area)
 	struct page page = { ui, area, area.top - ui->help_top };
 
 	heading(&page, "Keys");
-	for (const struct hint *hint = type->hints; hint && hint->key; hint++)
+	for (const struct hint *hint = type->hints; hint->key; hint++)
 		if (hint->help)
 			entry(&page, hint->key, STYLE_PLAIN, "%s", hint->help);
 	list(&page, table_keys, ui->view->table ? ARRAY_SIZE(table_keys) : 0);

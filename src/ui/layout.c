@@ -48,18 +48,26 @@ static int drop_until_fit(struct span *spans, int count, int *spare)
 	return dropped;
 }
 
+static bool can_grow(const struct span *span)
+{
+	return span->width > 0 && span->width < span->most;
+}
+
 /* A column at a time to each, so that bars which are compared stay equal. Returns what is left. */
 static int stretch(struct span *spans, int count, int spare)
 {
-	for (bool grew = true; grew;) {
+	for (;;) {
 		int takers = 0;
 
 		for (int i = 0; i < count; i++)
-			takers += spans[i].width && spans[i].width < spans[i].most;
-		grew = takers && takers <= spare;
-		for (int i = 0; grew && i < count; i++)
-			spans[i].width += spans[i].width && spans[i].width < spans[i].most;
-		spare -= grew ? takers : 0;
+			if (can_grow(&spans[i]))
+				takers++;
+		if (takers == 0 || takers > spare)
+			break;
+		for (int i = 0; i < count; i++)
+			if (can_grow(&spans[i]))
+				spans[i].width++;
+		spare -= takers;
 	}
 	return spare;
 }

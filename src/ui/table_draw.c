@@ -188,7 +188,9 @@ static bool draw_once(struct table *table, struct canvas *canvas, struct area ar
 	table->top = clamp(table->top, 0, table->n_rows - table->page);
 	if (captioned)
 		draw_caption(&drawing, y++);
-	for (int row = table->top; row < table->n_rows && y < end; row++, y++) {
+	for (int row = table->top; row < table->n_rows; row++, y++) {
+		if (y >= end)
+			break;
 		draw_row(&drawing, table_item(table, row), y);
 		if (table->has_cursor && row == table->cursor)
 			canvas_restyle(canvas, y, STYLE_CURSOR);

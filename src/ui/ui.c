@@ -78,7 +78,9 @@ void ui_free(struct ui *ui)
 		return;
 	if (ui->view && ui->view->type->leave)
 		ui->view->type->leave(ui->view);
-	for (int id = 0; id < VIEW_COUNT && ui->views[id]; id++) {
+	for (int id = 0; id < VIEW_COUNT; id++) {
+		if (!ui->views[id])
+			continue;
 		if (ui->views[id]->type->close)
 			ui->views[id]->type->close(ui->views[id]);
 		free(ui->views[id]);

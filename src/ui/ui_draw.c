@@ -115,9 +115,8 @@ static int list_hints(const struct ui *ui, struct piece pieces[PIECE_LIMIT])
 		return count;
 	}
 	pieces[count++] = (struct piece){ "?", "Help", STYLE_BOLD, 0 };
-	for (const struct hint *hint = ui->view->type->hints; hint && hint->key && count < PIECE_LIMIT - 5;
-	     hint++)
-		if (hint->label) {
+	for (const struct hint *hint = ui->view->type->hints; hint->key; hint++)
+		if (hint->label && count < PIECE_LIMIT - 5) {
 			pieces[count] = (struct piece){ hint->key, hint->label, STYLE_BOLD, 2 * count };
 			count++;
 		}

@@ -327,8 +327,9 @@ static void draw(struct view *view, struct area area)
 static int cell_beyond(const struct map *map, int rows)
 {
 	int step = rows < 0 ? -1 : 1, at = map->cursor, x = map->cells[at].x;
+	int end = rows < 0 ? -1 : map->n_cells;
 
-	for (int next = at; next >= 0 && next < map->n_cells; next += step) {
+	for (int next = at; next != end; next += step) {
 		bool new_row = map->cells[next].y != map->cells[at].y;
 
 		if (new_row && !rows)

@@ -39,7 +39,7 @@ struct uncore_unit {
 
 struct platform {
 	const char *link_name; /* QPI, UPI */
-	const struct uncore_unit *units[PLATFORM_UNITS];
+	const struct uncore_unit *units[PLATFORM_UNITS + 1]; /* ending in NULL */
 	const char *energy_driver; /* where it is not the usual one */
 	bool times_misses; /* miss_latency_ns is counted in core clocks, and cycle loss uses it */
 };
