@@ -213,9 +213,7 @@ static const char *sensor_fix(const struct diagnosis *diagnosis)
 {
 	if (diagnosis->on_paper || diagnosis->machine->is_virtual)
 		return NULL;
-	if (diagnosis->machine->vendor == VENDOR_AMD)
-		return "modprobe k10temp";
-	return diagnosis->machine->vendor == VENDOR_INTEL ? "modprobe coretemp" : NULL;
+	return vendor_traits[diagnosis->machine->vendor].sensor_fix;
 }
 
 static const char *fix_for(const struct diagnosis *diagnosis, enum reason reason)

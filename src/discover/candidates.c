@@ -308,7 +308,7 @@ static void constrain_named(struct catalog *catalog, struct offer *offer, struct
 	int slots;
 
 	event->counters = GENERAL_COUNTERS;
-	if (offer->kind < 0 || catalog->machine->vendor != VENDOR_INTEL)
+	if (offer->kind < 0 || !vendor_traits[catalog->machine->vendor].unequal_counters)
 		return;
 	event->counters = LOW_FOUR_COUNTERS;
 	if (event->counted.type != TYPE_OF_PMU || (config & ~0x700ULL) != 0x8000)

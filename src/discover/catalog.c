@@ -130,8 +130,7 @@ static void offer_core(struct catalog *catalog, int kind, int tier)
 		offer->watchdog = cycles->counters ? cycles->counters : GENERAL_COUNTERS;
 	if (catalog->issue_width < offer->width)
 		catalog->issue_width = offer->width;
-	/* Arm's firmware decides what some events count, and may leave them at zero. */
-	offer->may_hide = machine->is_virtual || machine->vendor == VENDOR_ARM;
+	offer->may_hide = machine->is_virtual || vendor_traits[machine->vendor].firmware_may_hide;
 	offer->uses_twins = table->needs_every_counter && can_use_twins(catalog);
 	/* IPC's recipe names the witnesses, whether or not it is wanted. */
 	catalog->want[METRIC_IPC] = WANT_YES;
@@ -190,8 +189,7 @@ static void offer_scheduler(struct catalog *catalog)
 static void offer_cpus(struct catalog *catalog)
 {
 	enum target_kind target = catalog->request->target.kind;
-	/* AMD has no counter to spare for reference cycles. Intel has one, which saves a read on each CPU. */
-	bool msr_first = catalog->machine->vendor == VENDOR_AMD;
+	bool msr_first = vendor_traits[catalog->machine->vendor].msr_first;
 	int tier;
 
 	if (msr_first)

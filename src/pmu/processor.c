@@ -73,6 +73,13 @@ const struct processor processors[] = {
 };
 /* clang-format on */
 
+const struct vendor_traits vendor_traits[] = {
+	[VENDOR_OTHER] = { .sensor_fix = NULL },
+	[VENDOR_INTEL] = { .sensor_fix = "modprobe coretemp", .unequal_counters = true },
+	[VENDOR_AMD] = { .sensor_fix = "modprobe k10temp", .msr_first = true },
+	[VENDOR_ARM] = { .firmware_may_hide = true },
+};
+
 const int n_processors = ARRAY_SIZE(processors);
 
 static bool lists_model(const char *models, long model)

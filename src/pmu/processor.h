@@ -18,6 +18,17 @@ struct processor {
 	int before_revision; /* Arm: the row is for revisions below this; 0 for all */
 };
 
+/* What holds for all of a vendor's processors. */
+struct vendor_traits {
+	const char *sensor_fix; /* what brings the temperatures; NULL if pcmtop reads none */
+	bool msr_first; /* the core has no counter to spare for reference cycles, so msr's read is worth it */
+	bool firmware_may_hide; /* the firmware decides what some events count, and may leave them at zero */
+	bool unequal_counters; /* only the first four take nearly any event; top-down has its own register */
+};
+
+/* By enum vendor. */
+extern const struct vendor_traits vendor_traits[];
+
 /* The first row that matches is taken. The last matches anything. */
 extern const struct processor processors[];
 extern const int n_processors;

@@ -74,6 +74,26 @@ TEST(one_stuck_event_of_a_channel_is_missing_from_its_totals)
 	rig_stop(&rig);
 }
 
+TEST(stalls_that_stop_while_loads_go_on_missing_are_missing)
+{
+	struct rig rig;
+
+	run_and_stop(&rig, SHOW(METRIC_L2_LOSS, METRIC_L3_LOSS, METRIC_L3_MISSES), "cpu", 0x060006a3, 0);
+	assert_missing(&rig, CPU(1), METRIC_L3_LOSS, REASON_SILENT);
+	assert_missing(&rig, CPU(1), METRIC_L2_LOSS, REASON_SILENT);
+	rig_stop(&rig);
+}
+
+TEST(page_conflicts_that_stop_on_a_busy_channel_are_missing)
+{
+	struct rig rig;
+
+	run_and_stop(&rig, SHOW(METRIC_TOTAL_BYTES, METRIC_PAGE_MISS), "uncore_imc_1", 0x0102, 4);
+	assert_missing(&rig, CHANNEL(3), METRIC_PAGE_MISS, REASON_SILENT);
+	assert_measured(&rig, SOCKET(0), METRIC_TOTAL_BYTES, 4.5e9);
+	rig_stop(&rig);
+}
+
 TEST(a_socket_whose_channels_all_stop_is_missing_only_if_its_cores_prove_traffic)
 {
 	struct rig rig;
@@ -310,6 +330,8 @@ int main(void)
 		cmocka_unit_test(links_that_stop_are_missing_and_come_back),
 		cmocka_unit_test(energy_that_stops_is_missing),
 		cmocka_unit_test(one_stuck_event_of_a_channel_is_missing_from_its_totals),
+		cmocka_unit_test(stalls_that_stop_while_loads_go_on_missing_are_missing),
+		cmocka_unit_test(page_conflicts_that_stop_on_a_busy_channel_are_missing),
 		cmocka_unit_test(a_socket_whose_channels_all_stop_is_missing_only_if_its_cores_prove_traffic),
 		cmocka_unit_test(instructions_or_reference_cycles_that_stop_beside_cycles_are_missing),
 		cmocka_unit_test(a_zen_4_controller_counts_for_a_month_without_a_gap),
