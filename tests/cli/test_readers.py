@@ -148,7 +148,9 @@ class Stalled(Case):
         self.assertAlmostEqual(min(abs(end - covered) for end in ends[seen:]), 0, places=5)
 
     def test_a_replay_waits_and_loses_nothing(self):
-        live = output("1ms", "-i=150", "-all", "-json", f"-record={self.folder}/run", machine=LARGE)
+        # The live log goes to a file: it is so large that a pipe's reader could miss samples.
+        output("1ms", "-i=150", "-all", f"-json={self.folder}/live", f"-record={self.folder}/run", machine=LARGE)
+        live = (self.folder / "live").read_text()
         process = self.start(f"-replay={self.folder}/run", "-json", f"-csv={self.file}")
         wait_for(lambda: "pipe_write" in Path(f"/proc/{process.pid}/wchan").read_text(), "the pipe to fill")
         self.assertEqual(process.stdout.read().decode(), live)
