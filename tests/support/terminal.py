@@ -1,9 +1,11 @@
 """A shell command in a terminal of its own, through a private tmux server."""
 
+import contextlib
 import os
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import tempfile
 import time
@@ -31,12 +33,16 @@ class Terminal:
                   "set", "-g", "default-terminal", "screen-256color", ";",
                   "new", "-d", "-x", str(columns), "-y", str(rows),
                   "sh", "-c", f"trap : INT; {command}; echo status $?; exec cat")
+        self.group = int(self.tmux("display", "-p", "#{pane_pid}"))
 
     def __enter__(self) -> "Terminal":
         return self
 
     def __exit__(self, *_: object) -> None:
         self.tmux("kill-server")
+        # The hang-up's SIGCONT can cancel the stop that LeakSanitizer needs at exit, and it then spins for ever.
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self.group, signal.SIGKILL)
         self.folder.cleanup()
 
     def tmux(self, *words: str) -> str:
